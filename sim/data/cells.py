@@ -1,0 +1,49 @@
+"""The text of a cell as a number, a word or a missing value."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from sim.data.table import Floats
+
+MISSING = frozenset({"", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"})
+
+# `float` must refuse the other decimal mark, which may group thousands, and Python's 1_000.
+_SPELLING = {
+    "point": str.maketrans("−_", "-!"),
+    "comma": str.maketrans("−_,.", "-!.!"),
+}
+
+
+def number(cell: str, decimal: str = "point") -> float | None:
+    """The value of a cell, or None if it is not a number.
+
+    >>> number("1,5", "comma"), number("1,5"), number("1_5")
+    (1.5, None, None)
+    """
+    try:
+        return float(cell.translate(_SPELLING[decimal]))
+    except ValueError:
+        return None
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number with either decimal mark."""
+    return any(number(cell, decimal) is not None for decimal in _SPELLING)
+
+
+def parse(cells: Sequence[str], decimal: str = "point") -> tuple[Floats, dict[int, str]]:
+    """The values of a column's cells, NaN where there is none, and its words by position."""
+    try:
+        # Respelling the whole column in one call is several times faster than cell by cell.
+        respelt = "\0".join(cells).translate(_SPELLING[decimal]).split("\0")
+        return np.array(respelt, dtype=np.float64).reshape(len(cells)), {}
+    except ValueError:
+        values, words = np.full(len(cells), math.nan), {}
+    for i, cell in enumerate(cells):
+        if (value := number(cell, decimal)) is not None:
+            values[i] = value
+        elif (word := cell.strip()).casefold() not in MISSING:
+            words[i] = word
+    return values, words

@@ -1,0 +1,70 @@
+"""Which labels are positive: decided on the training file, and applied to both."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sim.data.cells import number
+from sim.data.table import Column, counted, listing, shorten
+from sim.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classes:
+    """The classes of the training file. Labels that differ only in letter case are one class."""
+
+    spellings: dict[str, str]  # From each class's `casefold` to its first spelling.
+    positive: str
+    negative: str
+    note: str
+
+
+def label_texts(column: Column) -> list[str]:
+    """The labels in a column, with each number spelt one way, so that 4.0 and +4 are 4."""
+    return [column.words.get(i) or _spell(value) for i, value in enumerate(column.values.tolist())]
+
+
+def find_classes(labels: Sequence[str], wanted: bool | float | str | None, where: str) -> Classes:
+    """Set the class `wanted` against the rest. By default it is the greater of two."""
+    spellings = {label.casefold(): label for label in reversed(labels)}
+    counts = Counter(spellings[label.casefold()] for label in labels)
+    classes = sorted(counts, key=_rank)
+    tally = listing(f"{shorten(name)!r} ({counted(counts[name], 'row')})" for name in classes)
+    if len(classes) == 1:
+        raise InputError(
+            f"{where} holds one class, {tally}; add examples of the other, "
+            "or pick another column with data.label"
+        )
+    if wanted is None and len(classes) > 2:
+        raise InputError(
+            f"{where} holds {len(classes):,} classes: {tally}; set one against the rest with "
+            "data.positive=<class>, or find the labels with data.label or data.train_labels"
+        )
+    positive = classes[-1] if wanted is None else _match(wanted, spellings)
+    if positive is None:
+        raise InputError(f"data.positive={wanted} is not a class of {where}; choose from {tally}")
+    rest = [name for name in classes if name != positive]
+    note = f"The positive label is {positive!r}; negative: {listing(map(repr, rest))}."
+    if len(set(labels)) > len(classes):
+        note += " Labels that differ only in letter case are one class."
+    negative = rest[0] if len(rest) == 1 else f"not {positive}"
+    return Classes(spellings=spellings, positive=positive, negative=negative, note=note)
+
+
+def _match(wanted: bool | float | str, spellings: dict[str, str]) -> str | None:
+    if isinstance(wanted, bool):  # YAML reads an unquoted yes, on or true as a boolean.
+        keys = ["true", "yes", "on", "1"] if wanted else ["false", "no", "off", "0"]
+    else:
+        value = number(str(wanted))
+        keys = [str(wanted).strip().casefold() if value is None else _spell(value)]
+    return next((spellings[key] for key in keys if key in spellings), None)
+
+
+def _spell(value: float) -> str:
+    return repr(value + 0.0).removesuffix(".0")  # Adding zero turns -0.0 into 0.0.
+
+
+def _rank(label: str) -> tuple[bool, float, str]:
+    """Numbers by value, then words by alphabet, so that yes, true, pos and + come out on top."""
+    value = number(label)
+    return (value is None, float(label == "+") if value is None else value, label.casefold())

@@ -1,0 +1,79 @@
+"""From a path to a table, by way of the reader for its format."""
+
+import hashlib
+import io
+import os
+from pathlib import Path
+
+import numpy as np
+
+from sim.data.arrays import SUFFIXES, read_arrays
+from sim.data.delimited import read_delimited
+from sim.data.files import DataFiles
+from sim.data.libsvm import is_libsvm, read_libsvm
+from sim.data.table import MAX_BYTES, Floats, SettingError, Table, first_cell
+from sim.errors import InputError
+
+_OTHER_FORMATS = {
+    **dict.fromkeys((".gz", ".bz2", ".xz", ".zip"), "unpack it"),
+    **dict.fromkeys(
+        (".xlsx", ".xls", ".ods", ".parquet", ".pkl", ".pickle", ".json", ".arff", ".h5"),
+        "save it as CSV",
+    ),
+}
+
+
+def load(path: str, files: DataFiles) -> tuple[Table, bytes]:
+    """The table at `path`, or at `archive:array`, and a hash of the file's bytes."""
+    archive, _, array = path.rpartition(":")
+    name, variable = (archive, array) if archive.lower().endswith(SUFFIXES) else (path, None)
+    suffix = Path(name).suffix.lower()
+    if suffix in _OTHER_FORMATS:
+        raise InputError(f"{path}: {suffix} files are not read; {_OTHER_FORMATS[suffix]}")
+    content = _bytes(name)
+    if suffix in SUFFIXES:
+        table = read_arrays(path, content, suffix, variable)
+    elif is_libsvm((lines := _lines(path, content, files.encoding))[files.skip :]):
+        table = read_libsvm(path, lines, files.skip)
+    else:
+        table = read_delimited(path, lines, files)
+    return table, hashlib.sha256(content).digest()
+
+
+def read_numbers(path: str | os.PathLike[str]) -> Floats:
+    """The numbers in a file, as a matrix of rows by columns. None may be missing or infinite."""
+    try:
+        table, _ = load(os.fspath(path), DataFiles())
+        columns = table.columns[1:] if table.index_column() else table.columns
+        matrix = table.numbers(columns)
+    except SettingError as error:  # The settings `data.*` do not govern this file.
+        raise InputError(error.without_setting) from None
+    if (missing := np.isnan(matrix)).any():
+        i, j = first_cell(missing)
+        raise InputError(f"{table.where(i, columns[j])}: the value is missing; fill it in")
+    return matrix
+
+
+def _bytes(path: str) -> bytes:
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on an unknown user)
+    try:
+        if file.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MiB; keep fewer rows")
+        return file.read_bytes()
+    except OSError as error:
+        raise InputError(
+            f"cannot read {file.absolute()}: {error.strerror}; check the path"
+        ) from None
+
+
+def _lines(path: str, content: bytes, encoding: str) -> list[str]:
+    try:
+        lines = io.TextIOWrapper(io.BytesIO(content), encoding=encoding).readlines()
+    except LookupError:
+        raise InputError(f"data.encoding={encoding} is unknown; try utf-16 or cp1252") from None
+    except UnicodeError:
+        raise SettingError(
+            f"{path} is not {encoding} text; save it as CSV in that encoding",
+            "name its own, such as data.encoding=cp1252 or data.encoding=utf-16",
+        ) from None
+    return [line.removeprefix("\ufeff") for line in lines]

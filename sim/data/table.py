@@ -1,0 +1,169 @@
+"""What every format is read into: columns that know where each of their cells came from."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.errors import InputError, suggest
+
+MAX_BYTES = 512 * 2**20
+MAX_CELLS = 50_000_000
+MAX_COLUMNS = 100_000
+
+Floats = NDArray[np.float64]
+
+
+class SettingError(InputError):
+    """Bad input that either an edit of the file or a `data.*` setting can mend."""
+
+    def __init__(self, message: str, setting: str = "") -> None:
+        super().__init__(f"{message}, or {setting}" if setting else message)
+        self.without_setting = message
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Column:
+    """One column of a file. A cell is a number, a word, or missing (NaN, and not a word)."""
+
+    number: int
+    name: str
+    values: Floats
+    words: dict[int, str]
+
+    @property
+    def key(self) -> str:
+        return name_key(self.name)
+
+    @property
+    def missing(self) -> NDArray[np.bool_]:
+        missing = np.isnan(self.values)
+        missing[list(self.words)] = False
+        return missing
+
+    def __str__(self) -> str:
+        name = f"{self.name!r}, " if self.name else ""
+        return f"column {self.number} ({name}counting from 0)"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    """The cells of a file. `rows` holds the line or row of each, counting from 1."""
+
+    path: str
+    columns: tuple[Column, ...]
+    rows: NDArray[np.int64]
+    unit: Literal["line", "row"]
+    notes: tuple[str, ...] = ()
+    labelled: bool = False  # The format itself says that the last column holds labels.
+    sparse: bool = False  # A column that the file never mentions is zero.
+
+    @property
+    def named(self) -> bool:
+        return any(column.name for column in self.columns)
+
+    def where(self, index: int, column: Column) -> str:
+        return f"{self.path}, {self.unit} {self.rows[index]}, {column}"
+
+    def find(self, key: int | str, setting: str) -> Column:
+        """The column with this number or name, which the user gave as `setting`."""
+        width, start = len(self.columns), f"{setting}={key}: {self.path}"
+        if isinstance(key, int):
+            if -width <= key < width:
+                return self.columns[key]
+            raise InputError(f"{start} has {width} columns; give a number from 0 to {width - 1}")
+        if not self.named:
+            raise InputError(f"{start} has no column names; give a number, counting from 0")
+        found = [column for column in self.columns if column.name == key]
+        found = found or [column for column in self.columns if column.key == name_key(key)]
+        if len(found) > 1:
+            raise InputError(f"{start} repeats that name; give a number, counting from 0")
+        if not found:
+            names = (column.name for column in self.columns if column.name)
+            raise InputError(f"{start} has no such column; {suggest(key, names)}")
+        return found[0]
+
+    def index_column(self) -> Column | None:
+        """The row names that pandas and R write first: distinct, and alone in having no name."""
+        first = self.columns[0]
+        if first.name or not self.named:
+            return None
+        whole = first.values[first.values == np.round(first.values)]
+        distinct = len(np.unique(whole)) + len(set(first.words.values()))
+        return first if distinct == len(self.rows) else None
+
+    def numbers(self, columns: Sequence[Column]) -> Floats:
+        """These columns as a matrix of finite numbers, with NaN for the missing cells."""
+        matrix = np.ascontiguousarray(np.array([column.values for column in columns]).T)
+        bad = np.isinf(matrix)
+        for j, column in enumerate(columns):
+            bad[list(column.words), j] = True
+        if bad.any():
+            i, j = first_cell(bad)
+            raise self._not_a_number(i, columns[j])
+        return matrix
+
+    def _not_a_number(self, index: int, column: Column) -> InputError:
+        where, word = self.where(index, column), column.words.get(index)
+        if word is None:
+            return InputError(f"{where}: the value is infinite; correct it or remove the row")
+        start = f"{where}: {shorten(word)!r} is not a number; "
+        if re.fullmatch(r"[-+\d\s]*[.,][-+\d\s.,eE]+", word):
+            return SettingError(
+                start + "write one kind of decimal mark and no thousands separators",
+                "name the mark with data.decimal=comma or data.decimal=point",
+            )
+        if len(column.words) == len(self.rows):
+            return SettingError(
+                start + "code the column as numbers",
+                f"set data.drop={column.number} to leave it out, "
+                f"or data.label={column.number} if it holds the labels",
+            )
+        if index == 0 and self.unit == "line":
+            return SettingError(
+                start + "correct or remove the line",
+                "set data.header=true if it names the columns, data.skip=N for N lines of title",
+            )
+        return InputError(start + "correct it, or empty the cell if its value is unknown")
+
+
+def check_size(path: str, shape: Sequence[int]) -> None:
+    """Refuse a table before it fills the memory."""
+    if math.prod(shape) > MAX_CELLS or (len(shape) > 1 and shape[1] > MAX_COLUMNS):
+        raise InputError(
+            f"{path}: {' x '.join(f'{n:,}' for n in shape)} cells are past the limit of "
+            f"{MAX_CELLS:,} cells and {MAX_COLUMNS:,} columns; keep fewer rows or features"
+        )
+
+
+def first_cell(mask: NDArray[np.bool_]) -> tuple[int, int]:
+    """Row and column of the first true cell, in reading order."""
+    return divmod(int(mask.argmax()), int(mask.shape[1]))
+
+
+def name_key(name: str) -> str:
+    """What is left of a column's name without letter case and word breaks.
+
+    >>> name_key("Petal width") == name_key("petal_width")
+    True
+    """
+    return re.sub(r"[\s_]+", "", name).casefold()
+
+
+def shorten(text: str) -> str:
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
+def listing(items: Iterable[object]) -> str:
+    """The first few items, for a message."""
+    shown = [str(item) for item in islice(items, 11)]
+    return ", ".join(shown if len(shown) <= 10 else [*shown[:10], "..."])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
