@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -35,15 +36,19 @@ def is_number(cell: str) -> bool:
 
 def parse(cells: Sequence[str], decimal: str = "point") -> tuple[Floats, dict[int, str]]:
     """The values of a column's cells, NaN where there is none, and its words by position."""
-    try:
-        # Respelling the whole column in one call is several times faster than cell by cell.
-        respelt = "\0".join(cells).translate(_SPELLING[decimal]).split("\0")
-        return np.array(respelt, dtype=np.float64).reshape(len(cells)), {}
-    except ValueError:
-        values, words = np.full(len(cells), math.nan), {}
-    for i, cell in enumerate(cells):
-        if (value := number(cell, decimal)) is not None:
-            values[i] = value
-        elif (word := cell.strip()).casefold() not in MISSING:
-            words[i] = word
-    return values, words
+    # Respelling the whole column in one call is several times faster than cell by cell.
+    respelt = "\0".join(cells).translate(_SPELLING[decimal]).split("\0")
+    if len(respelt) != len(cells):
+        respelt = [cell.translate(_SPELLING[decimal]) for cell in cells]
+    with suppress(ValueError):
+        return np.array(respelt, dtype=np.float64), {}
+    values: list[float] = []
+    words = {}
+    for cell in respelt:
+        try:
+            values.append(float(cell))
+        except ValueError:
+            if (word := cells[len(values)].strip()).casefold() not in MISSING:
+                words[len(values)] = word
+            values.append(math.nan)
+    return np.array(values), words

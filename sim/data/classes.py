@@ -40,6 +40,11 @@ def find_classes(labels: Sequence[str], wanted: bool | float | str | None, where
             f"{where} holds {len(classes):,} classes: {tally}; set one against the rest with "
             "data.positive=<class>, or find the labels with data.label or data.train_labels"
         )
+    if wanted is None and sum(number(name) is None for name in classes) == 1:
+        raise InputError(
+            f"{where} holds a number and a word, {tally}; "
+            "say which is positive with data.positive=<class>"
+        )
     positive = classes[-1] if wanted is None else _match(wanted, spellings)
     if positive is None:
         raise InputError(f"data.positive={wanted} is not a class of {where}; choose from {tally}")
@@ -65,6 +70,6 @@ def _spell(value: float) -> str:
 
 
 def _rank(label: str) -> tuple[bool, float, str]:
-    """Numbers by value, then words by alphabet, so that yes, true, pos and + come out on top."""
+    """Numbers by value and words by alphabet, so that yes, true, pos and + come out on top."""
     value = number(label)
     return (value is None, float(label == "+") if value is None else value, label.casefold())

@@ -15,7 +15,7 @@ from sim.data.table import Column, Floats, SettingError, Table, check_size, list
 from sim.errors import InputError
 
 _SAMPLE = 200  # Rows that decide the layout.
-_BATCH = 100_000  # Cells held as strings at once, at ten times the size of their numbers.
+_BATCH = 10_000  # Cells held as strings at once: few enough to stay in the processor's cache.
 _COMMENT = re.compile(r"\s*[#%]+(?: |$)")  # Not "#N/A" or "#12", which can start a row of data.
 
 

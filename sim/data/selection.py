@@ -33,6 +33,8 @@ def select(
     table: Table, labels: Table | None, label: int | str, drop: Sequence[int | str]
 ) -> Selection:
     """Take the labels from their own file if there is one, and the rest as features."""
+    if len(table.rows) == 1 and all(column.words for column in table.columns):
+        raise InputError(f"{table.path} has no rows of data under its header; add some")
     dropped = dict.fromkeys(table.find(key, "data.drop") for key in drop)
     labels = table if labels is None else _one_label_each(table, labels)
     column = labels.find(label, "data.label")

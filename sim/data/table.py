@@ -113,10 +113,15 @@ class Table:
         if word is None:
             return InputError(f"{where}: the value is infinite; correct it or remove the row")
         start = f"{where}: {shorten(word)!r} is not a number; "
-        if re.fullmatch(r"[-+\d\s]*[.,][-+\d\s.,eE]+", word):
+        if re.fullmatch(r"[-+]?\d+([.,\s]\d{3})*[.,]\d+([eE][-+]?\d+)?", word):
             return SettingError(
                 start + "write one kind of decimal mark and no thousands separators",
                 "name the mark with data.decimal=comma or data.decimal=point",
+            )
+        if self.unit == "line" and re.match(r"[-+\d.]+([,;|\t]| +[-+.\d])", word):
+            return SettingError(
+                start + "use one separator throughout",
+                "name it with data.separator=comma, semicolon, tab, bar or space",
             )
         if len(column.words) == len(self.rows):
             return SettingError(
@@ -124,12 +129,12 @@ class Table:
                 f"set data.drop={column.number} to leave it out, "
                 f"or data.label={column.number} if it holds the labels",
             )
-        if index == 0 and self.unit == "line":
+        if index == 0 and self.unit == "line" and not self.named:
             return SettingError(
                 start + "correct or remove the line",
                 "set data.header=true if it names the columns, data.skip=N for N lines of title",
             )
-        return InputError(start + "correct it, or empty the cell if its value is unknown")
+        return InputError(start + "correct it, write ? if it is unknown, or remove the row")
 
 
 def check_size(path: str, shape: Sequence[int]) -> None:
