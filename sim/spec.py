@@ -1,6 +1,6 @@
 """Frozen, validated dataclasses, and the kinds of number that their fields take."""
 
-from typing import Annotated, Any, TypeVar, dataclass_transform
+from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 import pydantic
 from pydantic import BeforeValidator, Field
@@ -15,7 +15,8 @@ _CONFIG = pydantic.ConfigDict(
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def spec(cls: type[T]) -> type[T]:
     """Make `cls` a frozen, keyword-only dataclass that checks its fields against their types."""
-    return pydantic.dataclasses.dataclass(cls, frozen=True, kw_only=True, config=_CONFIG)
+    checked = pydantic.dataclasses.dataclass(cls, frozen=True, kw_only=True, config=_CONFIG)
+    return cast(type[T], checked)
 
 
 def _not_boolean(value: Any) -> Any:

@@ -1,0 +1,1 @@
+"""Distributions of points: each maps random words to a point."""

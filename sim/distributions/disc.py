@@ -1,0 +1,60 @@
+"""The uniform distribution on a disc, or on a ball in any dimension, about the origin."""
+
+import math
+
+from sim.arrays import Floats, Params, Words
+from sim.distributions.base import Distribution, RadialLaw
+from sim.distributions.gaussian import draw_normal
+from sim.kernels.binding import Kernel, jit
+from sim.kernels.random import uniform
+from sim.spec import Positive, spec
+from sim.theory.assumptions import CONTINUOUS_RADIUS
+
+
+@spec
+class Disc(Distribution):
+    radius: Positive = 1.0
+
+    @property
+    def params(self) -> Params:
+        return (self.radius,)
+
+    @property
+    def words(self) -> int:
+        return self.d + self.d % 2 + 1
+
+    @property
+    def cost(self) -> float:
+        return 8 + 2.0 * self.words
+
+    @staticmethod
+    @jit
+    def draw(params: Params, words: Words, index: int, x: Floats) -> None:
+        """A normal vector gives the direction, and the radius is U^(1/d)."""
+        d, lanes = x.shape
+        draw_normal(0.0, 1.0, words, x)
+        for lane in range(lanes):
+            squared_norm = 1e-300
+            for axis in range(d):
+                squared_norm += x[axis, lane] ** 2
+            share = uniform(words[d + d % 2, lane])
+            squared_radius = share if d == 2 else share ** (2 / d)
+            scale = params[0] * math.sqrt(squared_radius / squared_norm)
+            for axis in range(d):
+                x[axis, lane] *= scale
+
+    def guarantees(self) -> set[str]:
+        return {CONTINUOUS_RADIUS}
+
+    def radial_law(self) -> RadialLaw:
+        return RadialLaw(
+            Kernel(_share_of_ball, (self.d, self.radius**2)),
+            lambda mass: float(self.radius**2 * mass ** (2 / self.d)),
+        )
+
+
+@jit
+def _share_of_ball(params: Params, squared_radius: float) -> float:
+    d, whole = params
+    share = min(1.0, squared_radius / whole)
+    return float(share if d == 2 else share ** (d / 2))

@@ -1,0 +1,84 @@
+"""The spherical normal distribution."""
+
+import math
+
+import numpy as np
+from scipy.special import gammaincinv, ndtri
+
+from sim.arrays import Floats, Params, Words
+from sim.distributions.base import RadialLaw
+from sim.distributions.marginals import KnownMarginals
+from sim.kernels.binding import Kernel, jit
+from sim.kernels.random import normal_pair
+from sim.spec import Positive, Real, spec
+from sim.theory.assumptions import CONTINUOUS_PRODUCT, CONTINUOUS_RADIUS
+
+
+@jit
+def draw_normal(mean: float, std: float, words: Words, x: Floats) -> None:
+    """Fill x with normal numbers, from as many rows of words, rounded up to an even number."""
+    d, lanes = x.shape
+    for axis in range(0, d - 1, 2):
+        pair, out = words[axis : axis + 2], x[axis : axis + 2]
+        for lane in range(lanes):
+            first, second = normal_pair(pair[0, lane], pair[1, lane])
+            out[0, lane], out[1, lane] = mean + std * first, mean + std * second
+    if d % 2:
+        pair, last = words[d - 1 : d + 1], x[d - 1]
+        for lane in range(lanes):
+            last[lane] = mean + std * normal_pair(pair[0, lane], pair[1, lane])[0]
+
+
+@spec
+class Gaussian(KnownMarginals):
+    mean: Real = 0.0
+    std: Positive = 1.0
+
+    @property
+    def params(self) -> Params:
+        return self.mean, self.std
+
+    @property
+    def words(self) -> int:
+        return self.d + self.d % 2
+
+    @property
+    def cost(self) -> float:
+        return 1.5 * self.words
+
+    @staticmethod
+    @jit
+    def draw(params: Params, words: Words, index: int, x: Floats) -> None:
+        draw_normal(params[0], params[1], words, x)
+
+    @staticmethod
+    @jit
+    def cdf(params: Params, component: int, axis: int, value: float, strict: bool) -> float:
+        mean, std = params
+        return 0.5 * math.erfc((mean - value) / (std * math.sqrt(2)))
+
+    def quantile(self, probability: float) -> Floats:
+        return np.full(self.d, self.mean + self.std * ndtri(probability))
+
+    def guarantees(self) -> set[str]:
+        return {CONTINUOUS_PRODUCT, CONTINUOUS_RADIUS}
+
+    def radial_law(self) -> RadialLaw:
+        scale = 2 * self.std**2
+        return RadialLaw(
+            Kernel(_chi_square_cdf, (self.d, scale)),
+            lambda mass: float(scale * gammaincinv(self.d / 2, mass)),
+        )
+
+
+@jit
+def _chi_square_cdf(params: Params, squared_radius: float) -> float:
+    """P(d/2, z), the incomplete gamma function, by P(a + 1) = P(a) - z^a e^-z / Gamma(a + 1)."""
+    d, scale = params
+    z = squared_radius / scale
+    if z == math.inf:
+        return 1.0
+    total = math.erf(math.sqrt(z)) if d % 2 else -math.expm1(-z)
+    for twice_a in range(2 - d % 2, d, 2):
+        total -= math.exp(twice_a / 2 * math.log(z) - z - math.lgamma(twice_a / 2 + 1))
+    return max(total, 0.0)

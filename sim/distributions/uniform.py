@@ -1,0 +1,77 @@
+"""The uniform distribution on a cube."""
+
+import math
+
+import numpy as np
+
+from sim.arrays import Floats, Params, Words
+from sim.distributions.base import RadialLaw
+from sim.distributions.marginals import KnownMarginals
+from sim.kernels.binding import Kernel, jit
+from sim.kernels.random import uniform
+from sim.spec import Real, spec
+from sim.theory.assumptions import CONTINUOUS_PRODUCT, CONTINUOUS_RADIUS
+from sim.theory.inversion import smallest_probability
+
+
+@spec
+class Uniform(KnownMarginals):
+    low: Real = 0.0
+    high: Real = 1.0
+
+    cheap_cdf = True
+
+    def __post_init__(self) -> None:
+        if not 0 < self.high - self.low < math.inf:
+            raise ValueError(f"low ({self.low:g}) should be less than high ({self.high:g})")
+
+    @property
+    def params(self) -> Params:
+        return self.low, self.high - self.low
+
+    @staticmethod
+    @jit
+    def draw(params: Params, words: Words, index: int, x: Floats) -> None:
+        low, width = params
+        for axis in range(x.shape[0]):
+            for lane in range(x.shape[1]):
+                x[axis, lane] = low + width * uniform(words[axis, lane])
+
+    @staticmethod
+    @jit
+    def cdf(params: Params, component: int, axis: int, value: float, strict: bool) -> float:
+        low, width = params
+        return float(min(max((value - low) * (1 / width), 0.0), 1.0))
+
+    def quantile(self, probability: float) -> Floats:
+        return np.full(self.d, self.low + probability * (self.high - self.low))
+
+    def guarantees(self) -> set[str]:
+        return {CONTINUOUS_PRODUCT, CONTINUOUS_RADIUS}
+
+    def radial_law(self) -> RadialLaw | None:
+        if self.d > 2:
+            return None
+        params = (self.d, (self.high - self.low) ** 2)
+
+        def quantile(mass: float) -> float:
+            share = smallest_probability(lambda s: _share_of_cube(params, s * params[1]) >= mass)
+            return share * params[1]
+
+        return RadialLaw(Kernel(_compiled_share, params), quantile)
+
+
+def _share_of_cube(params: Params, squared_radius: float) -> float:
+    """The share of a segment or square that lies within a radius of its centre."""
+    d, squared_side = params
+    r2 = squared_radius / squared_side
+    if d == 1 or r2 >= 0.5:
+        return min(1.0, 2 * math.sqrt(r2))
+    if r2 <= 0.25:
+        return float(math.pi * r2)
+    # The disc, less the four caps that stick out of the square.
+    cap = r2 * math.acos(0.5 / math.sqrt(r2)) - 0.5 * math.sqrt(r2 - 0.25)
+    return float(math.pi * r2 - 4 * cap)
+
+
+_compiled_share = jit(_share_of_cube)

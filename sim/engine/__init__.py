@@ -1,0 +1,1 @@
+"""Runs trials: plans split into work units, whose tallies add. It never asks what it runs."""

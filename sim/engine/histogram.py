@@ -1,0 +1,35 @@
+"""Histograms that need no range: a value's bin is the value, rounded to eight significant bits.
+
+So the resolution is 0.4% of the value at any scale, and integers up to 256 are exact.
+Magnitudes under 2^-32 count as 0, and those over 2^32 as 2^32.
+"""
+
+import numpy as np
+
+from sim.arrays import Floats, Integers
+from sim.kernels.binding import jit
+
+_DROPPED_BITS = 45
+_SMALLEST = (1023 - 32) << (52 - _DROPPED_BITS)
+_ZERO = 64 << (52 - _DROPPED_BITS)
+BINS = 2 * _ZERO + 1
+RESOLUTION = 2.0**-8
+
+
+@jit
+def bin_of(value: float) -> int:
+    bits = np.float64(abs(value)).view(np.int64)
+    rounded = ((bits >> (_DROPPED_BITS - 1)) + 1) >> 1
+    steps = min(max(rounded - _SMALLEST, 0), _ZERO)
+    return int(_ZERO - steps if value < 0 else _ZERO + steps)
+
+
+def value_of(bins: Integers) -> Floats:
+    steps = abs(bins - _ZERO)
+    return np.asarray(np.sign(bins - _ZERO) * ((steps + _SMALLEST) << _DROPPED_BITS).view(float))
+
+
+def quantiles(values: Floats, counts: Integers, probabilities: Floats) -> Floats:
+    """The smallest value with at least each share of the counts at or below it."""
+    below = np.cumsum(counts)
+    return values[np.searchsorted(below, probabilities * below[-1] * (1 - 1e-15))]

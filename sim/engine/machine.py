@@ -1,0 +1,189 @@
+"""A setting's parts, bound into the few steps that every loop over trials is made of."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.arrays import Array, Floats, Labels, Params, Words
+from sim.engine.setting import Setting
+from sim.kernels.binding import HOLE, Kernel, bind, bind_cached, jit
+from sim.kernels.lanes import Room, aligned, in_lanes
+from sim.kernels.random import FILL_ROWS
+from sim.kernels.trial import Trials
+
+TARGET_KEY, LEARNER_KEY, HOLDOUT_KEY, SAMPLE_KEY = range(4)
+"""The rows of a trial's keys. A sample may have several keys, one for each segment."""
+
+LANES = draw_target = example = start_over = update = finish = measure = first = rest = HOLE
+
+
+class Work(NamedTuple):
+    """One thread's arrays. The last axis of each is the lane."""
+
+    keys: Words
+    generators: Words
+    words: Words
+    x: Array
+    y: Labels
+    sample_x: Array
+    sample_y: Labels
+    target: Array
+    state: Array
+    hypothesis: Array
+    report: Floats
+    values: Floats
+
+
+class Machine:
+    """Parameters and arrays for one thread, and the steps that a loop may call:
+
+    - `open_work(arrays)`, which makes a `Work` of the plain tuple that the loop is given;
+    - `begin(params, work)`, which draws the target from `work.keys`;
+    - `reset(params, state)`;
+    - `learn(params, work, words, index, state)`, which draws one example and learns from it;
+    - `judge(params, work, state, m)`, which fills `work.values`;
+    - `merge(params, state, other)`, if `can_merge`.
+    """
+
+    def __init__(self, setting: Setting, room: Room, *, keep_sample: bool = False) -> None:
+        context = setting.context
+        problem, concept = context.problem, context.problem.concept
+        learner = context.learner.kernels(problem, room)
+        example = problem.example_kernel(room)
+        measures = _chain([each.kernel(context, room) for each in setting.measured.values()])
+        draw = concept.draw or Kernel(_nothing)
+
+        self.work = _allocate(setting, room, keep_sample or setting.needs_sample)
+        self.can_merge = learner.merge is not None
+        self.params = (
+            (draw.params, concept.vector.copy()),
+            (example.params, problem.distribution.rows),
+            learner.params,
+            measures.params,
+        )
+        self._steps = {
+            "LANES": room.lanes,
+            "open_work": bind(_open_work, LANES=room.lanes),
+            "begin": bind(_begin, draw_target=draw.function) if concept.draw else _nothing,
+            "reset": bind(_reset, start_over=learner.reset),
+            "learn": bind(_learn, example=example.function, update=learner.update),
+            "judge": bind(_judge, finish=learner.finish, measure=measures.function),
+            "merge": bind(_merge, update=learner.merge or _nothing),
+        }
+
+    def loop(self, template: Callable[..., Any], **more: Callable[..., Any]) -> Callable[..., Any]:
+        """Compile `template(params, arrays, ...)`.
+
+        `more` are templates that it calls, each of which may call those before it.
+        """
+        steps = dict(self._steps)
+        for name, part in more.items():
+            steps[name] = bind(part, **steps)
+        kernel = bind_cached(template, **steps)
+        return lambda *arguments: kernel(self.params, tuple(self.work), *arguments)
+
+
+def _allocate(setting: Setting, room: Room, keep_sample: bool) -> Work:
+    context, lanes = setting.context, room.lanes
+    problem, learner, hypotheses = context.problem, context.learner, context.hypotheses
+    distribution, vector = problem.distribution, problem.concept.vector
+    rows, kept = distribution.rows + distribution.hidden, room.m if keep_sample else 0
+    target = aligned((vector.size, lanes), vector.dtype)
+    target[:] = vector[:, None]
+    return Work(
+        keys=aligned((SAMPLE_KEY + 1, lanes), np.uint64),
+        generators=aligned((4, lanes), np.uint64),
+        words=aligned((math.lcm(problem.words, FILL_ROWS), lanes), np.uint64),
+        x=aligned((rows, lanes), distribution.dtype),
+        y=aligned((lanes,), np.uint8),
+        sample_x=aligned((kept, rows, lanes), distribution.dtype),
+        sample_y=aligned((kept, lanes), np.uint8),
+        target=target,
+        state=aligned((learner.state_rows(problem, room.m), lanes), learner.state_dtype),
+        hypothesis=aligned((hypotheses.rows(room.m), lanes), hypotheses.dtype),
+        report=aligned((len(learner.reports), lanes)),
+        values=aligned((len(setting.measured), lanes)),
+    )
+
+
+def _chain(kernels: list[Kernel]) -> Kernel:
+    """`measure(params, trials, values)`, which gives each kernel one row of `values`."""
+    if not kernels:
+        return Kernel(_nothing)
+    head, tail = kernels[0], _chain(kernels[1:])
+    function = bind(_one_then_rest, first=head.function, rest=tail.function)
+    return Kernel(function, (head.params, tail.params))
+
+
+@jit
+def _nothing(first: object, second: object, third: object = None) -> None:
+    pass
+
+
+def _one_then_rest(params: Params, trials: Trials, values: Floats) -> None:
+    first(params[0], trials, values[0])
+    rest(params[1], trials, values[1:])
+
+
+def _open_work(arrays: Params) -> Work:
+    keys, generators, words, x, y, sample_x, sample_y, target, state, h, report, values = arrays
+    return Work(
+        in_lanes(keys, LANES),
+        in_lanes(generators, LANES),
+        in_lanes(words, LANES),
+        in_lanes(x, LANES),
+        in_lanes(y, LANES),
+        in_lanes(sample_x, LANES),
+        in_lanes(sample_y, LANES),
+        in_lanes(target, LANES),
+        in_lanes(state, LANES),
+        in_lanes(h, LANES),
+        in_lanes(report, LANES),
+        in_lanes(values, LANES),
+    )
+
+
+def _begin(params: Params, work: Work) -> None:
+    draw_params, vector = params[0]
+    for lane in range(work.target.shape[1]):
+        draw_target(draw_params, work.keys[TARGET_KEY, lane], vector)
+        for row in range(vector.shape[0]):
+            work.target[row, lane] = vector[row]
+
+
+def _reset(params: Params, state: Array) -> None:
+    start_over(params[2], state)
+
+
+def _merge(params: Params, state: Array, other: Array) -> None:
+    update(params[2], state, other)
+
+
+def _learn(params: Params, work: Work, words: Words, index: int, state: Array) -> None:
+    example_params, visible_rows = params[1]
+    example(example_params, words, index, work.target, work.x, work.y)
+    if work.sample_y.shape[0]:
+        for lane in range(work.y.shape[0]):
+            work.sample_y[index, lane] = work.y[lane]
+        for row in range(work.x.shape[0]):
+            for lane in range(work.x.shape[1]):
+                work.sample_x[index, row, lane] = work.x[row, lane]
+    update(params[2], state, work.x[:visible_rows], work.y)
+
+
+def _judge(params: Params, work: Work, state: Array, m: int) -> None:
+    trials = Trials(
+        m,
+        work.sample_x,
+        work.sample_y,
+        state,
+        work.hypothesis,
+        work.report,
+        work.target,
+        work.keys[LEARNER_KEY],
+        work.keys[HOLDOUT_KEY],
+    )
+    finish(params[2], trials)
+    measure(params[3], trials, work.values)

@@ -1,0 +1,107 @@
+"""Plain Monte Carlo: independent trials, in fixed blocks."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, NoReturn
+
+import numpy as np
+
+from sim.arrays import Floats, Integers, Words
+from sim.engine.cancellation import CancelledUnitError
+from sim.engine.runner import Runner, trial_keys
+from sim.engine.setting import Setting
+from sim.engine.tally import Counter, Tally
+from sim.errors import InputError, UserCodeError
+
+_BLOCK_NANOSECONDS = 1e8
+_CHUNK_NANOSECONDS = 2e7
+_CHUNK_BYTES = 2**22
+_LARGEST_CHUNK = 2**12
+
+REPORTED = "trials"
+"""The stream of the trials that a run reports; pilots have others."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PlainPlan:
+    """Trials `first` to `end` of a stream. A unit is one block of them."""
+
+    tally_type: ClassVar[type] = Tally
+
+    name: str
+    setting: Setting
+    seed: int
+    stream: str
+    stops: Integers
+    summarised: Integers
+    """The stops at which moments and histograms are kept too."""
+    thresholds: Floats
+    """As [statistic, threshold]. A failure is a value above one."""
+    end: int
+    first: int = 0
+
+    @cached_property
+    def _trial_cost(self) -> float:
+        return self.setting.cost(self.stops)
+
+    @cached_property
+    def block(self) -> int:
+        """Set by the cost of a trial, and not by their number, so that a run can be extended."""
+        lanes = self.setting.room(int(self.stops[-1])).lanes
+        return max(lanes, power_of_two(_BLOCK_NANOSECONDS / self._trial_cost))
+
+    @property
+    def units(self) -> int:
+        return -(-(self.end - self.first) // self.block)
+
+    @property
+    def unit_cost(self) -> float:
+        return self._trial_cost * min(self.block, self.end - self.first)
+
+    @cached_property
+    def signature(self) -> str:
+        arrays = (self.stops, self.summarised, self.thresholds)
+        digest = hashlib.sha256(b"/".join(array.tobytes() for array in arrays)).hexdigest()[:12]
+        span = "whole" if self.end % self.block == 0 else f"{self.first}-{self.end}"
+        return f"{self.name}/{self.stream}/{digest}/{self.block}/{span}"
+
+    def split(self) -> list["PlainPlan"]:
+        """The whole blocks, which a longer run can reuse, and the short one after them."""
+        whole = self.end - self.end % self.block
+        plans = replace(self, end=whole), replace(self, first=whole)
+        return [plan for plan in plans if plan.units]
+
+    def run(self, index: int) -> Tally:
+        start = self.first + index * self.block
+        end = min(start + self.block, self.end)
+        runner = Runner(self.setting, self.stops)
+        counter = Counter(self.thresholds, np.isin(self.stops, self.summarised))
+        by_memory = _CHUNK_BYTES / (8 * self.stops.size * len(self.thresholds))
+        by_time = _CHUNK_NANOSECONDS / self._trial_cost
+        chunk = max(runner.room.lanes, power_of_two(min(by_memory, by_time, _LARGEST_CHUNK)))
+        for first in range(start, end, chunk):
+            keys = trial_keys(self.seed, self.stream, first, min(chunk, end - first))
+            try:
+                values = runner.values(keys)
+            except (CancelledUnitError, InputError, MemoryError):
+                raise
+            except Exception as error:
+                self._blame(runner, keys, first, error)
+            counter.add(values, first)
+        return counter.tally()
+
+    def _blame(self, runner: Runner, keys: Words, first: int, error: Exception) -> NoReturn:
+        """Find the trial that raised, by running each alone."""
+        where = "" if self.stream == REPORTED else " of a pilot run"
+        for offset in range(keys.shape[1]):
+            try:
+                runner.values(keys[:, offset : offset + 1])
+            except Exception as alone:
+                raise UserCodeError(f"a part raised in trial {first + offset}{where}") from alone
+        last = first + keys.shape[1] - 1
+        raise UserCodeError(f"a part raised in one of trials {first} to {last}{where}") from error
+
+
+def power_of_two(at_most: float) -> int:
+    return 1 << max(0, int(at_most).bit_length() - 1)

@@ -1,0 +1,116 @@
+"""The one loop over trials: from keys to statistics, for plain trials, rare events and replay."""
+
+import numpy as np
+
+from sim.arrays import Floats, Integers, Params, Words
+from sim.engine.cancellation import stop_if_cancelled
+from sim.engine.machine import LEARNER_KEY, SAMPLE_KEY, Machine
+from sim.engine.setting import Setting
+from sim.kernels import random
+from sim.kernels.binding import HOLE, cached
+from sim.statistics.base import Replay
+
+LANES = open_work = begin = reset = learn = judge = HOLE
+
+_STREAMS = ("target", "learner", "holdout", "sample")
+
+
+def trial_keys(seed: int, stream: str, first: int, count: int) -> Words:
+    """The keys of consecutive trials, as [row, trial]: a function of the seed and index alone."""
+    roots = np.array([random.stream_key(seed, stream, name) for name in _STREAMS])
+    return _trial_keys(roots, first, count)
+
+
+@cached
+def _trial_keys(roots: Words, first: int, count: int) -> Words:
+    keys = np.empty((roots.size, count), np.uint64)
+    for row in range(roots.size):
+        root = roots[row]
+        for trial in range(count):
+            keys[row, trial] = random.word(root, first + trial)
+    return keys
+
+
+class Runner:
+    """Runs trials on one thread, measuring each at the sample sizes in `stops`.
+
+    With `segment` = 0, one key seeds a trial's whole sample. Otherwise each run of that many
+    examples has a key of its own, so that it can be redrawn alone.
+    """
+
+    def __init__(
+        self, setting: Setting, stops: Integers, *, segment: int = 0, keep_sample: bool = False
+    ) -> None:
+        self.setting, self.stops, self.segment = setting, stops, segment
+        self.room = setting.room(int(stops[-1]), keep_sample=keep_sample)
+        self._machine = Machine(setting, self.room, keep_sample=keep_sample)
+        self._loop = self._machine.loop(_run)
+        self._rival = Runner(setting.rival, stops, segment=segment) if setting.rival else None
+
+    def values(self, keys: Words) -> Floats:
+        """The statistics of the trials with these keys, as [stop, statistic, trial]."""
+        stop_if_cancelled()
+        out = np.empty((self.stops.size, len(self.setting.statistics), keys.shape[1]))
+        words = self.setting.context.problem.words
+        self._loop(np.ascontiguousarray(keys), self.segment, words, self.stops, out)
+        if self._rival:
+            out[:, -1] = self._rival.values(keys)[:, 0] - out[:, 0]
+        return out
+
+
+def replay(setting: Setting, m: int, keys: Words, segment: int = 0) -> Replay:
+    """Run again the one trial that has these keys, and keep all of it."""
+    runner = Runner(setting, np.array([m]), segment=segment, keep_sample=True)
+    values = runner.values(keys.reshape(-1, 1))[0, :, 0]
+    work = runner._machine.work
+    return Replay(
+        x=work.sample_x[..., 0].copy(),
+        y=work.sample_y[:, 0].copy(),
+        hypothesis=work.hypothesis[:, 0].copy(),
+        target=work.target[:, 0].copy(),
+        learner_key=work.keys[LEARNER_KEY, 0],
+        values=dict(zip(setting.statistics, values.tolist(), strict=True)),
+    )
+
+
+def _run(
+    params: Params,
+    arrays: Params,
+    keys: Words,
+    segment: int,
+    words_each: int,
+    stops: Integers,
+    out: Floats,
+) -> None:
+    work = open_work(arrays)
+    words, sample_keys, trials = work.words, work.keys[SAMPLE_KEY], keys.shape[1]
+    for first in range(0, trials, LANES):
+        # Lanes past the last trial repeat it, and are dropped.
+        used = min(LANES, trials - first)
+        for row in range(SAMPLE_KEY + 1):
+            for lane in range(LANES):
+                work.keys[row, lane] = keys[row, first + min(lane, used - 1)]
+        random.seed(sample_keys, work.generators)
+        begin(params, work)
+        reset(params, work.state)
+
+        index, row = np.int64(0), words.shape[0]
+        for stop in range(stops.size):
+            while index < stops[stop]:
+                if segment:
+                    number, offset = divmod(index, segment)
+                    if offset == 0:
+                        for lane in range(LANES):
+                            sample_keys[lane] = keys[SAMPLE_KEY + number, first + min(lane, used - 1)]
+                    random.expand(sample_keys, offset * words_each, words[:words_each])
+                    row = 0
+                elif row == words.shape[0]:
+                    random.fill(work.generators, words)
+                    row = 0
+                learn(params, work, words[row : row + words_each], index, work.state)
+                index, row = index + 1, row + words_each
+            judge(params, work, work.state, index)
+            for statistic in range(work.values.shape[0]):
+                destination = out[stop, statistic, first:]
+                for lane in range(used):
+                    destination[lane] = work.values[statistic, lane]

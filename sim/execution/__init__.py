@@ -1,0 +1,1 @@
+"""Where work units run, and how their tallies are gathered and kept."""

@@ -1,0 +1,102 @@
+"""Runs plans on an executor, and folds their units in index order."""
+
+import heapq
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from sim.engine.plan import Plan
+from sim.execution.ledger import Ledger
+from sim.execution.threads import Executor, Future, Pool
+
+_SAVE_SECONDS = 2.0
+_POLL_SECONDS = 0.1
+_TASKS_PER_WORKER = 4
+
+Progress = Callable[[str, float], None]
+"""Told what is being done, and the share of it that is finished."""
+
+
+class Collector:
+    """A context manager. The executor starts with the first unit that has to be computed."""
+
+    def __init__(
+        self, executor: Executor, threads: int, ledger: Ledger, progress: Progress | None = None
+    ) -> None:
+        self.threads = threads
+        self.interrupted = False
+        self.units = {"computed": 0, "reused": 0}
+        self._executor, self._ledger, self._progress = executor, ledger, progress
+        self._stack = ExitStack()
+        self._pool: Pool | None = None
+        self._saved_at = time.monotonic()
+
+    def __enter__(self) -> "Collector":
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        self._stack.__exit__(*exception)
+
+    def collect(self, plans: Sequence[Plan], title: str, deadline: float = math.inf) -> list[Any]:
+        """Each plan's tally, or None if none of its units is done.
+
+        After the deadline (by `time.monotonic`) or Ctrl-C, the tallies are those so far.
+        """
+        self.units["reused"] += sum(self._ledger.get(plan)[0] for plan in plans)
+        try:
+            if not (self.interrupted or self.finished(plans)):
+                self._run(plans, title, deadline)
+        except KeyboardInterrupt:
+            self.interrupted = True
+        finally:
+            self._ledger.save()
+        return [self._ledger.get(plan)[1] for plan in plans]
+
+    def finished(self, plans: Sequence[Plan]) -> bool:
+        return all(self._ledger.get(plan)[0] == plan.units for plan in plans)
+
+    def _run(self, plans: Sequence[Plan], title: str, deadline: float) -> None:
+        pool = self._pool = self._pool or self._stack.enter_context(
+            self._executor.start(self.threads)
+        )
+        whole = sum(plan.units * plan.unit_cost for plan in plans)
+        done = sum(self._ledger.get(plan)[0] * plan.unit_cost for plan in plans)
+        # All plans advance at one pace, so a run that stops early has something for each.
+        tasks = heapq.merge(*(self._tasks(plan, pool) for plan in plans), key=lambda task: task[0])
+        running: deque[tuple[Plan, Future]] = deque()
+        window = _TASKS_PER_WORKER * max(1, pool.workers())
+        try:
+            while time.monotonic() < deadline:
+                while len(running) < window and (task := next(tasks, None)):
+                    running.append((task[1], pool.submit(task[1], task[2])))
+                if not running:
+                    return
+                plan, future = running[0]
+                try:
+                    tallies = future.result(timeout=_POLL_SECONDS)
+                except TimeoutError:
+                    tallies = []
+                else:
+                    running.popleft()
+                for tally in tallies:
+                    self._ledger.add(plan, tally)
+                self.units["computed"] += len(tallies)
+                done += len(tallies) * plan.unit_cost
+                if self._progress:
+                    self._progress(title, done / whole)
+                if time.monotonic() - self._saved_at > _SAVE_SECONDS:
+                    self._ledger.save()
+                    self._saved_at = time.monotonic()
+                    window = _TASKS_PER_WORKER * max(1, pool.workers())
+        finally:
+            for _, future in running:
+                future.cancel()
+
+    def _tasks(self, plan: Plan, pool: Pool) -> Iterator[tuple[float, Plan, range]]:
+        shares = _TASKS_PER_WORKER * self.threads
+        size = max(1, min(int(pool.task_cost / plan.unit_cost), plan.units // shares))
+        for first in range(self._ledger.get(plan)[0], plan.units, size):
+            yield first / plan.units, plan, range(first, min(first + size, plan.units))

@@ -1,0 +1,94 @@
+"""Work units on a Dask cluster."""
+
+import logging
+import pickle
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from importlib.util import find_spec
+from typing import Any
+
+from sim.engine.plan import Plan
+from sim.errors import InputError
+from sim.execution.threads import Executor, Future, Pool, run_units
+from sim.spec import Count, Positive, spec
+
+_TASK_NANOSECONDS = 5e8
+
+
+@spec
+class Dask(Executor):
+    address: str | None = None
+    """A scheduler's address. Without one, a cluster is started on 127.0.0.1."""
+    workers: Count | None = None
+    """The processes of that local cluster; by default, `threads`."""
+    timeout: Positive = 10.0
+    """Seconds to wait for the scheduler, and for a first worker."""
+
+    def __post_init__(self) -> None:
+        if find_spec("distributed") is None:
+            raise ValueError('Dask is not installed: run pip install ".[dask]" in the checkout')
+
+    @contextmanager
+    def start(self, threads: int) -> Iterator[Pool]:
+        import cloudpickle
+        import distributed
+
+        with ExitStack() as stack:
+            client = self._connect(stack, threads)
+
+            @lru_cache(maxsize=256)
+            def pickled(plan: Plan) -> bytes:
+                return bytes(cloudpickle.dumps(plan))
+
+            def submit(plan: Plan, units: range) -> Future:
+                future: Future = client.submit(_run_pickled, pickled(plan), units, pure=False)
+                return future
+
+            try:
+                yield Pool(submit, lambda: sum(client.nthreads().values()), _TASK_NANOSECONDS)
+            except (distributed.KilledWorker, distributed.CancelledError) as error:
+                raise InputError(
+                    f"the Dask cluster lost this run's work ({type(error).__name__}): mend the "
+                    "cluster, then run the same command again to continue"
+                ) from None
+
+    def _connect(self, stack: ExitStack, threads: int) -> Any:
+        import distributed
+
+        cluster = self.address or stack.enter_context(
+            distributed.LocalCluster(
+                host="127.0.0.1",
+                processes=True,
+                n_workers=self.workers or threads,
+                threads_per_worker=1,
+                dashboard_address=None,
+                silence_logs=logging.CRITICAL,
+            )
+        )
+        try:
+            client = distributed.Client(cluster, timeout=self.timeout, set_as_default=False)
+        except (OSError, ValueError):
+            raise InputError(
+                f"no Dask scheduler answers at '{self.address}': start one there, or leave "
+                "executor.address out to use a local cluster"
+            ) from None
+        stack.enter_context(client)
+        try:
+            client.wait_for_workers(1, timeout=self.timeout)
+        except TimeoutError:
+            raise InputError(
+                f"the Dask scheduler at '{self.address}' has no workers: start some, or raise "
+                "executor.timeout"
+            ) from None
+        return client
+
+
+def _run_pickled(plan: bytes, units: range) -> list[Any]:
+    return run_units(_unpickled(plan), units)
+
+
+@lru_cache(maxsize=256)
+def _unpickled(plan: bytes) -> Any:
+    """A worker sees each plan many times, and compiles a user's parts for each new copy."""
+    return pickle.loads(plan)

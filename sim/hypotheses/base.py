@@ -1,0 +1,91 @@
+"""What every hypothesis class provides. A hypothesis is a flat vector."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+
+from sim.arrays import Array, Labels, Params
+from sim.distributions.base import Distribution
+from sim.kernels.binding import Kernel
+from sim.kernels.lanes import Room
+
+
+class HypothesisClass:
+    """Subclasses give `predict` and `rows`, and whatever else is known about them."""
+
+    dtype: ClassVar[type[np.generic]] = np.float64
+    compiled: ClassVar[bool] = True
+    """False if `predict` calls back into Python."""
+
+    @staticmethod
+    def predict(params: Params, hypothesis: Array, x: Array, y: Labels) -> None:
+        """Write to `y[point]` the label that one hypothesis gives each `x[row, point]`.
+
+        Compiled with `@jit`.
+        """
+        raise NotImplementedError
+
+    def rows(self, m: int) -> int:
+        """The length of a hypothesis that was learned from at most m examples."""
+        raise NotImplementedError
+
+    @property
+    def params(self) -> Params:
+        return ()
+
+    @property
+    def vc_dimension(self) -> int | None:
+        """Or an upper limit on it. None if it is infinite or unknown."""
+        return None
+
+    @property
+    def log_size(self) -> float | None:
+        """ln |H|, if the class is finite."""
+        return None
+
+    def cost(self, m: int) -> float:
+        """Rough nanoseconds to label one point."""
+        return 0.3 * self.rows(m)
+
+    def kernel(self) -> Kernel:
+        return Kernel(self.predict, self.params)
+
+    def contains(self, concept: "Concept") -> bool:
+        """Whether some hypothesis labels every point as the concept does."""
+        return False
+
+    def disagreement(
+        self, concept: "Concept", distribution: Distribution, room: Room
+    ) -> Kernel | None:
+        """The exact P(h(x) != concept(x)), where this class has a formula for it.
+
+        The kernel is `disagreement(params, hypothesis, target, out)`, over lanes. Without one,
+        the risk is summed over the distribution's support, or estimated on a holdout sample.
+        """
+        return None
+
+    def least_disagreement(self, concept: "Concept", distribution: Distribution) -> float | None:
+        """The disagreement of the best hypothesis in the class, if it is known."""
+        return 0.0 if self.contains(concept) else None
+
+    def classify(self, hypothesis: Array, x: Array) -> Labels:
+        """`predict`, for calling from Python."""
+        y = np.zeros(x.shape[1], np.uint8)
+        self.kernel().call(np.ascontiguousarray(hypothesis), np.ascontiguousarray(x), y)
+        return y
+
+
+@dataclass(frozen=True, kw_only=True)
+class Concept:
+    """The hypothesis that labels the examples. Its `predict` sees a point's hidden rows too."""
+
+    hypotheses: HypothesisClass
+    vector: Array
+    draw: Kernel | None = None
+    """For a new target in each trial: `draw(params, key, vector)` overwrites the vector."""
+    mass: float | None = None
+    """The probability of the positive points, if it is known exactly."""
+    numbers: dict[str, float] = field(default_factory=dict)
+    """What else exact laws need to know about it."""
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""What compiled parts are made with: binding, random words and vectorisable arithmetic."""

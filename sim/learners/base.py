@@ -1,0 +1,173 @@
+"""What every learner provides, and the adapter that makes a batch learner look incremental."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from sim.arrays import Array, Floats, Labels, Params
+from sim.hypotheses.base import HypothesisClass
+from sim.kernels.binding import HOLE, bind, jit
+from sim.kernels.lanes import Room
+from sim.kernels.random import Word
+from sim.kernels.trial import Trials
+from sim.problem import Problem
+from sim.spec import spec
+
+fit = HOLE
+
+
+class LearnerKernels(NamedTuple):
+    """All that the engine knows of a learner."""
+
+    reset: Callable[..., None]
+    update: Callable[..., None]
+    finish: Callable[..., None]
+    merge: Callable[..., None] | None
+    params: Params
+
+
+@spec
+class Learner:
+    """Subclass `IncrementalLearner` or `BatchLearner`."""
+
+    reports: ClassVar[tuple[str, ...]] = ()
+    """The names of the numbers that it reports about a fit, such as its updates."""
+    needs_sample: ClassVar[bool] = False
+    state_dtype: ClassVar[type[np.generic]] = np.float64
+
+    def hypotheses(self, problem: Problem) -> HypothesisClass:
+        """The class that it chooses from. Raises `InputError` if it does not suit the problem."""
+        raise NotImplementedError
+
+    def params(self, problem: Problem, room: Room) -> Params:
+        """The first argument of its kernels. Each thread gets its own, so it may hold scratch."""
+        return ()
+
+    def state_rows(self, problem: Problem, m: int) -> int:
+        return 0
+
+    def guarantees(self, problem: Problem) -> set[str]:
+        """The assumptions that it meets here. Not inherited: see `sim.part.declared`.
+
+        `NEVER_RISES` promises that one more example never adds a point to the error region.
+        """
+        return set()
+
+    def numbers(self, problem: Problem) -> dict[str, float]:
+        """What bounds and exact laws need to know about it."""
+        return {}
+
+    def notes(self, problem: Problem) -> tuple[str, ...]:
+        """Sentences that the user should read beside the results."""
+        return ()
+
+    def cost(self, problem: Problem, m: int) -> float:
+        """Rough nanoseconds to learn from m examples. Costs size the work, and are never timed."""
+        raise NotImplementedError
+
+    def kernels(self, problem: Problem, room: Room) -> LearnerKernels:
+        raise NotImplementedError
+
+
+class IncrementalLearner(Learner):
+    """Takes one example at a time, in many lanes at once, so one pass serves every m.
+
+    Its functions are compiled with `@jit`. `state` is [row, lane].
+    """
+
+    merge: ClassVar[Any] = None
+    """Optional, if order does not matter: `merge(params, state, other)` adds other's examples."""
+
+    @staticmethod
+    def reset(params: Params, state: Array) -> None:
+        raise NotImplementedError
+
+    @staticmethod
+    def update(params: Params, state: Array, x: Array, y: Labels) -> None:
+        """Learn from `x[row, lane]` and `y[lane]`."""
+        raise NotImplementedError
+
+    @staticmethod
+    @jit
+    def finish(params: Params, trials: Trials) -> None:
+        """Write `trials.hypothesis`, leaving `trials.state` intact. By default they are alike."""
+        copy_rows(trials.state, trials.hypothesis)
+
+    def state_rows(self, problem: Problem, m: int) -> int:
+        return self.hypotheses(problem).rows(m)
+
+    def cost(self, problem: Problem, m: int) -> float:
+        return 0.2 * m * self.state_rows(problem, m)
+
+    def kernels(self, problem: Problem, room: Room) -> LearnerKernels:
+        # A `merge` is only right for the `update` that it was written beside.
+        owner = next(cls for cls in type(self).__mro__ if "update" in vars(cls))
+        merge = self.merge if "merge" in vars(owner) else None
+        params = self.params(problem, room)
+        return LearnerKernels(self.reset, self.update, self.finish, merge, params)
+
+
+class BatchLearner(Learner):
+    """Sees a whole sample, one trial at a time, and is refitted at each m."""
+
+    needs_sample = True
+
+    @staticmethod
+    def fit(
+        params: Params, x: Array, y: Labels, key: Word, hypothesis: Array, report: Floats
+    ) -> None:
+        """Write the hypothesis for `x[example, row]` and `y[example]`. Compiled with `@jit`.
+
+        Random choices come from `word(key, i)`. `hypothesis` and `report` arrive as zeros.
+        """
+        raise NotImplementedError
+
+    def cost(self, problem: Problem, m: int) -> float:
+        return 50.0 * m * problem.distribution.rows
+
+    def kernels(self, problem: Problem, room: Room) -> LearnerKernels:
+        hypotheses, distribution = self.hypotheses(problem), problem.distribution
+        one_trial = (
+            np.zeros((room.m, distribution.rows), distribution.dtype),
+            np.zeros(room.m, np.uint8),
+            np.zeros(hypotheses.rows(room.m), hypotheses.dtype),
+            np.zeros(len(self.reports)),
+        )
+        params = (self.params(problem, room), one_trial)
+        return LearnerKernels(_no_reset, _no_update, bind(_refit, fit=self.fit), None, params)
+
+
+@jit
+def copy_rows(source: Array, destination: Array) -> None:
+    """`destination[:] = source`, without the overlap check and the copy that Numba would add."""
+    for row in range(destination.shape[0]):
+        for lane in range(destination.shape[1]):
+            destination[row, lane] = source[row, lane]
+
+
+@jit
+def _no_reset(params: Params, state: Array) -> None:
+    pass
+
+
+@jit
+def _no_update(params: Params, state: Array, x: Array, y: Labels) -> None:
+    pass
+
+
+def _refit(params: Params, trials: Trials) -> None:
+    fit_params, (x, y, hypothesis, report) = params
+    m = trials.m
+    for lane in range(trials.hypothesis.shape[1]):
+        for example in range(m):
+            y[example] = trials.y[example, lane]
+            for row in range(x.shape[1]):
+                x[example, row] = trials.x[example, row, lane]
+        hypothesis.fill(0)
+        report.fill(0)
+        fit(fit_params, x[:m], y[:m], trials.learner_key[lane], hypothesis, report)
+        for row in range(hypothesis.shape[0]):
+            trials.hypothesis[row, lane] = hypothesis[row]
+        for row in range(report.shape[0]):
+            trials.report[row, lane] = report[row]

@@ -1,0 +1,51 @@
+"""The smallest concentric circle that holds every positive example (UML exercise 3.3)."""
+
+from sim.arrays import Floats, Labels, Params
+from sim.hypotheses.circles import EMPTY, Circles, squared_distance
+from sim.kernels.arithmetic import larger
+from sim.kernels.binding import jit
+from sim.kernels.lanes import Room
+from sim.learners.base import IncrementalLearner
+from sim.problem import Problem
+from sim.spec import spec
+from sim.theory.assumptions import ERM, NEVER_RISES, TIGHTEST_CIRCLE, TIGHTEST_FIT
+
+
+@spec
+class TightestCircle(IncrementalLearner):
+    def hypotheses(self, problem: Problem) -> Circles:
+        problem.distribution.require("real", "the tightest circle")
+        return Circles.about(problem.distribution)
+
+    def params(self, problem: Problem, room: Room) -> Params:
+        return self.hypotheses(problem).params
+
+    @staticmethod
+    @jit
+    def reset(params: Params, state: Floats) -> None:
+        state[:] = EMPTY
+
+    @staticmethod
+    @jit
+    def update(params: Params, state: Floats, x: Floats, y: Labels) -> None:
+        for lane in range(x.shape[1]):
+            distance = squared_distance(params[0], x, lane)
+            state[0, lane] = larger(state[0, lane], distance if y[lane] else EMPTY)
+
+    @staticmethod
+    @jit
+    def merge(params: Params, state: Floats, other: Floats) -> None:
+        for lane in range(state.shape[1]):
+            state[0, lane] = larger(state[0, lane], other[0, lane])
+
+    def guarantees(self, problem: Problem) -> set[str]:
+        realizable = problem.realizable_by(self.hypotheses(problem))
+        return {TIGHTEST_CIRCLE, TIGHTEST_FIT} | ({ERM, NEVER_RISES} if realizable else set())
+
+    def numbers(self, problem: Problem) -> dict[str, float]:
+        return {"support_points": 1}
+
+    def notes(self, problem: Problem) -> tuple[str, ...]:
+        if problem.realizable_by(self.hypotheses(problem)):
+            return ()
+        return ("No circle fits these labels, so the tightest circle is not an ERM here.",)

@@ -1,0 +1,63 @@
+"""A learning problem: where examples come from, and what labels them."""
+
+from dataclasses import dataclass
+
+from sim.arrays import Array, Labels, Params, Words
+from sim.distributions.base import Distribution
+from sim.hypotheses.base import Concept, HypothesisClass
+from sim.kernels.binding import HOLE, Kernel, bind
+from sim.kernels.lanes import Room
+from sim.kernels.random import uniform
+
+draw = label = predict = HOLE
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    distribution: Distribution
+    test_distribution: Distribution
+    """The one that risk is measured under; nearly always the same object."""
+    concept: Concept
+    noise: float = 0.0
+    """The probability that a label is flipped."""
+
+    @property
+    def d(self) -> int:
+        return self.distribution.d
+
+    @property
+    def words(self) -> int:
+        """The random words that one labelled example takes."""
+        return self.distribution.words + (self.noise > 0)
+
+    def realizable_by(self, hypotheses: HypothesisClass) -> bool:
+        """Whether some hypothesis of the class is right on every example."""
+        return self.noise == 0 and hypotheses.contains(self.concept)
+
+    def example_kernel(self, room: Room) -> Kernel:
+        """`example(params, words, index, target, x, y)`: one labelled example in each lane."""
+        draw, predict = self.distribution.kernel(room), self.concept.hypotheses.kernel()
+        labeller = _label_alike if self.concept.draw is None else _label_each
+        label = bind(labeller, predict=predict.function)
+        function = bind(_example, draw=draw.function, label=label)
+        return Kernel(function, (draw.params, (predict.params, self.concept.vector), self.noise))
+
+
+def _example(params: Params, words: Words, index: int, target: Array, x: Array, y: Labels) -> None:
+    draw_params, label_params, noise = params
+    draw(draw_params, words, index, x)
+    label(label_params, target, x, y)
+    if noise > 0:
+        coins = words[words.shape[0] - 1]
+        for lane in range(y.shape[0]):
+            y[lane] ^= uniform(coins[lane]) < noise
+
+
+def _label_alike(params: Params, target: Array, x: Array, y: Labels) -> None:
+    predict_params, vector = params
+    predict(predict_params, vector, x, y)
+
+
+def _label_each(params: Params, target: Array, x: Array, y: Labels) -> None:
+    for lane in range(y.shape[0]):
+        predict(params[0], target[:, lane], x[:, lane : lane + 1], y[lane : lane + 1])

@@ -1,0 +1,1 @@
+"""Statistics: the numbers that a trial records. None of them knows epsilon."""

@@ -1,0 +1,115 @@
+"""What every statistic provides."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+
+from sim.arrays import Array, Floats, Labels, Params
+from sim.hypotheses.base import HypothesisClass
+from sim.kernels.binding import Kernel
+from sim.kernels.lanes import Room
+from sim.kernels.random import Word
+from sim.kernels.trial import Trials
+from sim.learners.base import Learner
+from sim.problem import Problem
+from sim.spec import Real, spec
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """What a statistic is measured on."""
+
+    problem: Problem
+    learner: Learner
+    hypotheses: HypothesisClass
+    holdout: int
+    """The number of test points, where a risk has to be estimated."""
+    always_holdout: bool
+
+
+class Holdout(NamedTuple):
+    """A statistic that is `offset + slope * (the share of `points` test points misjudged)`."""
+
+    points: int
+    offset: float
+    slope: float
+
+
+class Replay(NamedTuple):
+    """One trial, in full."""
+
+    x: Array
+    """As [example, row], hidden rows included."""
+    y: Labels
+    hypothesis: Array
+    target: Array
+    learner_key: Word
+    values: dict[str, float]
+
+
+@spec
+class Statistic:
+    """Subclasses give `measure`, and override whatever else differs from these defaults."""
+
+    label: str | None = None
+    """Its name in sentences and figures."""
+    event: Literal[">", ">=", "none"] = ">"
+    """A failure is the statistic > epsilon, or >= epsilon. With none, it is only summarised."""
+    threshold: Real | None = None
+    """A number to compare with in place of epsilon."""
+    alarm: str | None = None
+    """For a statistic that is 0 or 1: words to report its 1s with, such as 'did not converge'."""
+
+    needs_sample: ClassVar[bool] = False
+    """Whether `measure` reads `trials.x` and `trials.y`."""
+
+    @staticmethod
+    def measure(params: Params, trials: Trials, out: Floats) -> None:
+        """Write each lane's value to `out[lane]`. Compiled with `@jit`."""
+        raise NotImplementedError
+
+    def suits(self, context: Context) -> bool:
+        """False drops it, unless it is the main statistic: the learner may have been swapped."""
+        return True
+
+    def params(self, context: Context, room: Room) -> Params:
+        """The first argument of `measure`. Raises `InputError` if it does not suit the context."""
+        return ()
+
+    def kernel(self, context: Context, room: Room) -> Kernel:
+        return Kernel(self.measure, self.params(context, room))
+
+    def kind(self) -> str | None:
+        """What bounds and exact laws call it. Not inherited: see `sim.part.declared`."""
+        return None
+
+    def guarantees(self, context: Context) -> set[str]:
+        """The assumptions that it meets. Not inherited.
+
+        `NEVER_RISES` promises that it never rises when the learner's error region shrinks.
+        """
+        return set()
+
+    def numbers(self, context: Context) -> dict[str, float]:
+        """What exact laws need to know about it."""
+        return {}
+
+    def notes(self, context: Context, m: int) -> tuple[str, ...]:
+        """Sentences that the user should read, for samples of up to m examples."""
+        return ()
+
+    def cost(self, context: Context, m: int) -> float:
+        """Rough nanoseconds to measure one trial once."""
+        return 2.0 + (m * context.hypotheses.cost(m) if self.needs_sample else 0.0)
+
+    def holdout(self, context: Context) -> Holdout | None:
+        """How it is estimated, if it is not exact."""
+        return None
+
+    def illustrate(
+        self, context: Context, replay: Replay, epsilon: float
+    ) -> "dict[str, DataFrame]":
+        """Tables about one trial, by name, for figures to draw."""
+        return {}

@@ -1,0 +1,34 @@
+"""A number that the learner reports about its fit, such as its updates."""
+
+from typing import Literal
+
+from sim.arrays import Floats, Params
+from sim.errors import InputError
+from sim.kernels.binding import jit
+from sim.kernels.lanes import Room
+from sim.kernels.trial import Trials
+from sim.spec import spec
+from sim.statistics.base import Context, Statistic
+
+
+@spec
+class Reported(Statistic):
+    name: str
+    complement: bool = False
+    """Record 1 minus the number: `converged` then counts the fits that did not."""
+    event: Literal[">", ">=", "none"] = "none"
+
+    def suits(self, context: Context) -> bool:
+        return self.name in context.learner.reports
+
+    def params(self, context: Context, room: Room) -> Params:
+        if not self.suits(context):
+            raise InputError(f"this learner does not report '{self.name}': choose another")
+        return context.learner.reports.index(self.name), self.complement
+
+    @staticmethod
+    @jit
+    def measure(params: Params, trials: Trials, out: Floats) -> None:
+        row, complement = params
+        for lane in range(out.shape[0]):
+            out[lane] = 1 - trials.report[row, lane] if complement else trials.report[row, lane]

@@ -1,0 +1,68 @@
+"""The true risk, and its excess over the best in the class.
+
+With labels flipped at the rate eta, a hypothesis that disagrees with the target on a mass D has
+the risk eta + (1 - 2 eta) D.
+"""
+
+from sim.arrays import Floats, Params
+from sim.errors import InputError
+from sim.kernels.binding import HOLE, Kernel, bind
+from sim.kernels.lanes import Room
+from sim.kernels.trial import Trials
+from sim.spec import spec
+from sim.statistics import disagreement
+from sim.statistics.base import Context, Holdout, Statistic
+from sim.theory.assumptions import NEVER_RISES
+
+disagree = HOLE
+
+
+@spec
+class Risk(Statistic):
+    def kind(self) -> str:
+        return "risk"
+
+    def guarantees(self, context: Context) -> set[str]:
+        return {NEVER_RISES}
+
+    def offset(self, context: Context) -> float:
+        return context.problem.noise
+
+    def kernel(self, context: Context, room: Room) -> Kernel:
+        inner = disagreement.kernel(context, room)
+        params = (inner.params, self.offset(context), 1 - 2 * context.problem.noise)
+        return Kernel(bind(_rescaled, disagree=inner.function), params)
+
+    def cost(self, context: Context, m: int) -> float:
+        return disagreement.cost(context, m)
+
+    def holdout(self, context: Context) -> Holdout | None:
+        if disagreement.means(context) != "holdout":
+            return None
+        return Holdout(context.holdout, self.offset(context), 1 - 2 * context.problem.noise)
+
+
+@spec
+class ExcessRisk(Risk):
+    def kind(self) -> str:
+        return "excess_risk"
+
+    def guarantees(self, context: Context) -> set[str]:
+        return {NEVER_RISES}
+
+    def offset(self, context: Context) -> float:
+        problem = context.problem
+        least = context.hypotheses.least_disagreement(problem.concept, problem.test_distribution)
+        if least is None:
+            raise InputError(
+                "the excess risk needs the risk of the best hypothesis in the class, which is "
+                "not known here: choose a target that is in the learner's class"
+            )
+        return -(1 - 2 * problem.noise) * least
+
+
+def _rescaled(params: Params, trials: Trials, out: Floats) -> None:
+    inner, offset, slope = params
+    disagree(inner, trials, out)
+    for lane in range(out.shape[0]):
+        out[lane] = offset + slope * out[lane]

@@ -1,0 +1,55 @@
+"""What every target provides."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sim.arrays import Floats
+from sim.distributions.base import Distribution, Support
+from sim.distributions.sampling import sample
+from sim.hypotheses.base import Concept
+from sim.spec import spec
+
+_REFERENCE_NUMBERS = 2_000_000
+
+
+@spec
+class Target:
+    def concept(self, distribution: Distribution) -> Concept:
+        raise NotImplementedError
+
+
+def reference_points(distribution: Distribution) -> Support:
+    """Points to size a target by where no formula does: the support, or a large fixed sample."""
+    support = distribution.support()
+    if support is not None:
+        return Support(support.points[: distribution.d], support.weights)
+    n = max(1000, _REFERENCE_NUMBERS // distribution.d)
+    return Support(sample(distribution, n)[: distribution.d], np.full(n, 1 / n))
+
+
+def size_by_reference(
+    distribution: Distribution, mass: float, size_of: Callable[[Floats], Floats]
+) -> tuple[float, float | None, tuple[str, ...]]:
+    """Among nested targets, pick the one of nearly this mass.
+
+    `size_of` gives the size of the smallest target that holds each point. Returns the size, the
+    exact mass if it is known, and a note if it is not the mass that was asked for.
+    """
+    points, weights = reference_points(distribution)
+    sizes, group = np.unique(size_of(points), return_inverse=True)
+    masses = np.cumsum(np.bincount(group, weights))
+    # Sizes that differ only by rounding are one size, and the edge must not run between them.
+    edges = np.flatnonzero(np.append(np.diff(sizes) > 1e-12 * sizes[-1], True))
+    best = edges[np.argmin(abs(masses[edges] - mass))]
+    size = float(sizes[best : best + 2].mean()) if best + 1 < sizes.size else float(sizes[-1] * 2)
+    if distribution.support() is None:
+        note = f"The target was sized on {weights.size:,} points, so its mass is near {mass:g}."
+        return size, None, (note,)
+    return size, float(masses[best]), other_mass(mass, float(masses[best]))
+
+
+def other_mass(wanted: float, got: float) -> tuple[str, ...]:
+    if abs(got - wanted) < 1e-6:
+        return ()
+    return (f"Atoms allow no centred target of mass {wanted:g}; this one has mass {got:.6g}.",)

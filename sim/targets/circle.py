@@ -1,0 +1,45 @@
+"""A circle about the centre of the distribution, given by its mass or by its radius."""
+
+from typing import Any
+
+import numpy as np
+
+from sim.distributions.base import Distribution
+from sim.hypotheses.base import Concept
+from sim.hypotheses.circles import EMPTY, Circles
+from sim.spec import Positive, Probability, spec
+from sim.targets.base import Target, size_by_reference
+
+DEFAULT_MASS = 0.5
+
+
+@spec
+class Circle(Target):
+    mass: Probability | None = None
+    """0.5, unless a radius is given."""
+    radius: Positive | None = None
+
+    def __post_init__(self) -> None:
+        if self.mass is not None and self.radius is not None:
+            raise ValueError("give its mass or its radius, not both")
+
+    def concept(self, distribution: Distribution) -> Concept:
+        distribution.require("real", "a circle target")
+        law, centre = distribution.radial_law(), distribution.centre[:, None]
+        mass: float | None = DEFAULT_MASS if self.mass is None else self.mass
+        notes: tuple[str, ...] = ()
+        if self.radius is not None:
+            squared, mass = self.radius**2, None
+            if law:
+                cdf: Any = law.cdf.function
+                mass = float(cdf.py_func(law.cdf.params, squared))
+        elif not mass:
+            squared = EMPTY
+        elif law:
+            squared = law.quantile(mass)
+        else:
+            squared, mass, notes = size_by_reference(
+                distribution, mass, lambda points: ((points - centre) ** 2).sum(axis=0)
+            )
+        circles = Circles.about(distribution)
+        return Concept(hypotheses=circles, vector=np.array([squared]), mass=mass, notes=notes)

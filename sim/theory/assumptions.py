@@ -1,0 +1,38 @@
+"""What theorems assume, in the words that the `unmet` column uses.
+
+Parts vouch for these in their `guarantees`; bounds and exact laws list those that they need.
+"""
+
+# The problem
+NO_NOISE = "realizable: no label noise"
+TARGET_IN_CLASS = "realizable: the target is in the class"
+SAME_DISTRIBUTION = "training and test distributions are the same"
+IDENTICAL_DRAWS = "examples are identically distributed"
+REALIZABLE = (NO_NOISE, TARGET_IN_CLASS, SAME_DISTRIBUTION)
+IID = (SAME_DISTRIBUTION, IDENTICAL_DRAWS)
+
+# The distribution
+CONTINUOUS_PRODUCT = "coordinates are independent and continuous"
+CONTINUOUS_RADIUS = "the distance from the centre is continuous"
+INDEPENDENT_BITS = "bits are independent, with one chance of a 1"
+
+# The hypothesis class
+FINITE_CLASS = "the class is finite"
+FINITE_VC = "the VC dimension is finite"
+THRESHOLDS = "the class is thresholds, and the label is constant"
+INDEPENDENT_ERRORS = "the hypotheses err independently, at one rate"
+
+# The learner
+ERM = "the learner is an ERM"
+CONSISTENT = "the hypothesis is consistent with the sample"
+FIXED_HYPOTHESIS = "the hypothesis is fixed before the sample"
+TIGHTEST_BOX = "the learner returns the tightest box"
+TIGHTEST_CIRCLE = "the learner returns the tightest circle"
+TIGHTEST_FIT = "the learner returns the tightest box or circle"
+SINGLETON_LEARNER = "the learner returns the positive point seen, if any"
+LITERAL_ELIMINATION = "the learner eliminates literals"
+PERCEPTRON = "the learner is the perceptron"
+MARGIN = "the sample is separable with a margin"
+
+# The statistic
+NEVER_RISES = "it never rises as the sample grows"

@@ -1,0 +1,50 @@
+"""A bound: a claim about the failure probability, under stated assumptions."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sim.theory.facts import Facts
+from sim.theory.inversion import smallest_integer, smallest_probability
+
+LogValue = Callable[[int, float, Facts], float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bound:
+    name: str
+    formula: str
+    source: str
+    about: tuple[str, ...]
+    """The kinds of statistic that it speaks of."""
+    needs: tuple[str, ...]
+    log_value: LogValue
+    """The logarithm of the bound, from m, epsilon and the facts."""
+    least_m: tuple[str, Callable[[float], float]] | None = None
+    """A condition on m, in words and as a function of epsilon."""
+    inverse: Callable[[float, float, Facts], int | None] | None = None
+    """The sample size for epsilon and delta, where the bound is stated as one."""
+
+    def value(self, m: int, epsilon: float, facts: Facts) -> float:
+        # 709 is the largest logarithm that a float can hold.
+        return math.exp(min(self.log_value(m, epsilon, facts), 709))
+
+    def unmet(self, m: int, epsilon: float, facts: Facts) -> list[str]:
+        too_few = [self.least_m[0]] if self.least_m and not self._speaks(m, epsilon) else []
+        return facts.unmet(self.needs) + too_few
+
+    def sample_size(self, epsilon: float, delta: float, facts: Facts) -> int | None:
+        """The fewest examples for which it promises a failure probability of at most delta."""
+        if self.inverse:
+            return self.inverse(epsilon, delta, facts)
+        return smallest_integer(lambda m: self._promises(m, epsilon, delta, facts))
+
+    def epsilon(self, m: int, delta: float, facts: Facts) -> float:
+        """The smallest epsilon that it promises with m examples; 1 if it promises none."""
+        return smallest_probability(lambda epsilon: self._promises(m, epsilon, delta, facts))
+
+    def _speaks(self, m: int, epsilon: float) -> bool:
+        return self.least_m is None or m >= self.least_m[1](epsilon) * (1 - 1e-12)
+
+    def _promises(self, m: int, epsilon: float, delta: float, facts: Facts) -> bool:
+        return self._speaks(m, epsilon) and self.log_value(m, epsilon, facts) <= math.log(delta)

@@ -1,0 +1,186 @@
+"""The theorems. Each returns the logarithm of its bound on the failure probability.
+
+UML is Shalev-Shwartz and Ben-David, *Understanding Machine Learning*, and CMU is homework 3 of
+Carnegie Mellon's course 10-701, Fall 2016. G is the growth function.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sim.errors import InputError, suggest
+from sim.theory import assumptions as a
+from sim.theory.bound import Bound, LogValue
+from sim.theory.facts import Facts, log_choose
+
+BOUNDS: dict[str, Bound] = {}
+
+
+def named(name: str) -> Bound:
+    if name not in BOUNDS:
+        raise InputError(f"there is no bound '{name}': {suggest(name, BOUNDS)}")
+    return BOUNDS[name]
+
+
+def _theorem(formula: str, **statement: Any) -> Callable[[LogValue], LogValue]:
+    def register(function: LogValue) -> LogValue:
+        name = function.__name__
+        BOUNDS[name] = Bound(name=name, formula=formula, log_value=function, **statement)
+        return function
+
+    return register
+
+
+def _log_size(facts: Facts) -> float:
+    return math.nan if facts.log_size is None else facts.log_size
+
+
+@_theorem(
+    "2d exp(−m ε / 2d)",
+    about=("risk", "some_strip_missed"),
+    needs=(*a.REALIZABLE, a.IDENTICAL_DRAWS, a.TIGHTEST_BOX),
+    source="UML exercise 2.3; CMU problem 1.1",
+)
+def rectangle(m: int, epsilon: float, facts: Facts) -> float:
+    strips = 2 * facts.d
+    return math.log(strips) - m * epsilon / strips
+
+
+@_theorem(
+    "2d (1 − ε/2d)^m",
+    about=("risk", "some_strip_missed"),
+    needs=(*a.REALIZABLE, a.IDENTICAL_DRAWS, a.TIGHTEST_BOX),
+    source="UML exercise 2.3, before its last step",
+)
+def rectangle_union(m: int, epsilon: float, facts: Facts) -> float:
+    strips = 2 * facts.d
+    return math.log(strips) + m * math.log1p(-epsilon / strips)
+
+
+@_theorem(
+    "exp(−m ε)",
+    about=("risk",),
+    needs=(*a.REALIZABLE, a.IDENTICAL_DRAWS, a.TIGHTEST_CIRCLE),
+    source="UML exercise 3.3",
+)
+def circle(m: int, epsilon: float, facts: Facts) -> float:
+    return -m * epsilon
+
+
+@_theorem(
+    "exp(−m ε)",
+    about=("risk",),
+    needs=(*a.REALIZABLE, a.IDENTICAL_DRAWS, a.SINGLETON_LEARNER),
+    source="UML exercise 3.2",
+)
+def singleton(m: int, epsilon: float, facts: Facts) -> float:
+    return -m * epsilon
+
+
+@_theorem(
+    "Σ_{i<k} C(m, i) ε^i (1 − ε)^(m−i), with k = 2d for boxes and k = 1 for circles",
+    about=("risk",),
+    needs=(*a.REALIZABLE, a.IDENTICAL_DRAWS, a.TIGHTEST_FIT),
+    source="Campi and Garatti 2008",
+)
+def scenario(m: int, epsilon: float, facts: Facts) -> float:
+    k = int(facts.numbers.get("support_points", 2 * facts.d))
+    if m < k:
+        return 0.0
+    i = np.arange(k)
+    terms = log_choose(m, i) + i * math.log(epsilon) + (m - i) * math.log1p(-epsilon)
+    return min(0.0, float(np.logaddexp.reduce(terms)))
+
+
+@_theorem(
+    "|H| exp(−m ε)",
+    about=("risk", "consistent_risk"),
+    needs=(*a.REALIZABLE, a.FINITE_CLASS, a.CONSISTENT),
+    source="CMU theorem 1; UML exercises 3.4 and 3.5",
+)
+def finite_consistent(m: int, epsilon: float, facts: Facts) -> float:
+    return _log_size(facts) - m * epsilon
+
+
+@_theorem(
+    "2 exp(−2m ε²)",
+    about=("deviation",),
+    needs=(*a.IID, a.FIXED_HYPOTHESIS),
+    source="Hoeffding's inequality; CMU corollary 1",
+)
+def hoeffding(m: int, epsilon: float, facts: Facts) -> float:
+    return math.log(2) - 2 * m * epsilon**2
+
+
+@_theorem(
+    "2|H| exp(−2m ε²)",
+    about=("largest_deviation", "deviation"),
+    needs=(*a.IID, a.FINITE_CLASS),
+    source="CMU theorem 2",
+)
+def finite_uniform(m: int, epsilon: float, facts: Facts) -> float:
+    return math.log(2) + _log_size(facts) - 2 * m * epsilon**2
+
+
+@_theorem(
+    "2|H| exp(−m ε² / 2)",
+    about=("excess_risk",),
+    needs=(*a.IID, a.FINITE_CLASS, a.ERM),
+    source="CMU theorem 2, at ε/2",
+)
+def finite_agnostic(m: int, epsilon: float, facts: Facts) -> float:
+    return finite_uniform(m, epsilon / 2, facts)
+
+
+@_theorem(
+    "0: the updates never exceed V² |w*|² / γ²",
+    about=("mistake_ratio",),
+    needs=(a.PERCEPTRON, a.MARGIN),
+    source="Novikoff's theorem; CMU problem 3.1",
+)
+def novikoff(m: int, epsilon: float, facts: Facts) -> float:
+    return -math.inf
+
+
+@_theorem(
+    "2 G(2m) 2^(−m ε / 2)",
+    about=("risk", "consistent_risk"),
+    needs=(*a.REALIZABLE, a.IDENTICAL_DRAWS, a.FINITE_VC, a.CONSISTENT),
+    least_m=("m ≥ 8/ε", lambda epsilon: 8 / epsilon),
+    source="Blumer, Ehrenfeucht, Haussler and Warmuth 1989",
+)
+def vc_realizable(m: int, epsilon: float, facts: Facts) -> float:
+    return math.log(2) * (1 - m * epsilon / 2) + facts.log_growth(2 * m)
+
+
+@_theorem(
+    "4 G(2m) exp(−m ε² / 8)",
+    about=("largest_deviation", "deviation"),
+    needs=(*a.IID, a.FINITE_VC),
+    least_m=("m ≥ 2/ε²", lambda epsilon: 2 / epsilon / epsilon),
+    source="Vapnik and Chervonenkis 1971",
+)
+def vc_uniform(m: int, epsilon: float, facts: Facts) -> float:
+    return math.log(4) + facts.log_growth(2 * m) - m * epsilon**2 / 8
+
+
+@_theorem(
+    "2 exp(−2m ε²)",
+    about=("largest_deviation",),
+    needs=(*a.IID, a.NO_NOISE, a.THRESHOLDS),
+    source="Dvoretzky, Kiefer and Wolfowitz, with the constant of Massart 1990",
+)
+def dkw(m: int, epsilon: float, facts: Facts) -> float:
+    return math.log(2) - 2 * m * epsilon**2
+
+
+@_theorem(
+    "2 exp(−2m ε² / 9), from: risk ≤ empirical risk + Rad_S(H) + 3 sqrt(ln(2/δ) / 2m)",
+    about=("gap_beyond_rademacher",),
+    needs=a.IID,
+    source="Mohri, Rostamizadeh and Talwalkar, Foundations of Machine Learning, theorem 3.5",
+)
+def rademacher(m: int, epsilon: float, facts: Facts) -> float:
+    return math.log(2) - 2 * m * epsilon**2 / 9

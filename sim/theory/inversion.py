@@ -1,0 +1,36 @@
+"""Turn a probability as a function of m, or of epsilon, around."""
+
+import math
+from collections.abc import Callable
+
+LARGEST_M = 10**15
+
+
+def smallest_integer(enough: Callable[[int], bool], limit: int = LARGEST_M) -> int | None:
+    """The first m >= 1 that is enough, if all later ones are too. None if none up to `limit` is.
+
+    >>> smallest_integer(lambda m: 0.9**m <= 0.05)
+    29
+    """
+    low, high = 0, 1
+    while not enough(high):
+        if high >= limit:
+            return None
+        low, high = high, min(2 * high, limit)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if enough(middle) else (middle, high)
+    return high
+
+
+def smallest_probability(enough: Callable[[float], bool]) -> float:
+    """The least number in (0, 1) that is enough, if all larger ones are too; else 1.
+
+    >>> round(smallest_probability(lambda p: p * p >= 0.25), 9)
+    0.5
+    """
+    low, high = math.log(1e-300), 0.0
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (low, middle) if enough(math.exp(middle)) else (middle, high)
+    return math.exp(high)

@@ -1,0 +1,76 @@
+"""Exact failure probabilities, and the settings that each is about."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.arrays import Floats, Integers
+from sim.theory import assumptions as a
+from sim.theory.facts import Facts
+from sim.theory.inversion import smallest_integer
+from sim.theory.laws import box, conjunction, deviations, one_region
+
+_LARGEST_SCAN = 2**24
+_LARGEST_M = 10**9
+
+
+@dataclass(frozen=True)
+class Law:
+    about: str
+    needs: tuple[str, ...]
+    probability: Callable[[int, float, Facts], float] | None = None
+    """For a law that falls with m: its value at one m."""
+    curve: Callable[[Integers, float, Facts], Floats] | None = None
+    """For a law that zigzags: its values at many."""
+
+    def values(self, m: Integers, epsilon: float, facts: Facts) -> Floats:
+        if self.curve:
+            return self.curve(m, epsilon, facts)
+        assert self.probability
+        return np.array([self.probability(int(size), epsilon, facts) for size in m])
+
+    def sample_size(self, epsilon: float, delta: float, facts: Facts) -> int | None:
+        """The smallest m from which the probability stays at or under delta."""
+        if probability := self.probability:
+            return smallest_integer(lambda m: probability(m, epsilon, facts) <= delta, _LARGEST_M)
+        # A zigzag is scanned in doubling spans, until one lies wholly under delta.
+        last_above, start, end = 0, 1, 256
+        while end <= _LARGEST_SCAN:
+            m = np.arange(start, end)
+            above = m[self.values(m, epsilon, facts) > delta]
+            if above.size == 0:
+                return last_above + 1
+            last_above, start, end = int(above[-1]), end, 2 * end
+        return None
+
+
+_CLEAN = (*a.REALIZABLE, a.IDENTICAL_DRAWS)
+_BOX = (*_CLEAN, a.TIGHTEST_BOX, a.CONTINUOUS_PRODUCT)
+
+LAWS = (
+    Law("risk", _BOX, box.failure),
+    Law("strip_missed", _BOX, box.strip_missed),
+    Law("some_strip_missed", _BOX, box.some_strip_missed),
+    Law("risk", (*_CLEAN, a.TIGHTEST_CIRCLE, a.CONTINUOUS_RADIUS), one_region.circle),
+    Law("risk", (*_CLEAN, a.SINGLETON_LEARNER), one_region.singleton),
+    Law("risk", (*_CLEAN, a.LITERAL_ELIMINATION, a.INDEPENDENT_BITS), conjunction.failure),
+    Law("deviation", (*a.IID, a.FIXED_HYPOTHESIS), curve=deviations.fixed_hypothesis),
+    Law("deviation", (*a.IID, a.ERM, a.INDEPENDENT_ERRORS), curve=deviations.best_of_independent),
+    Law("largest_deviation", (*a.IID, a.INDEPENDENT_ERRORS), curve=deviations.any_of_independent),
+    Law(
+        "largest_deviation",
+        (*a.IID, a.NO_NOISE, a.THRESHOLDS, a.CONTINUOUS_PRODUCT),
+        deviations.kolmogorov,
+    ),
+)
+
+
+def law_for(facts: Facts) -> Law | None:
+    """The exact law of this statistic in this setting, if one is known."""
+    for law in LAWS:
+        # Every law of a realizable problem is written in terms of the target's mass.
+        has_mass = a.TARGET_IN_CLASS not in law.needs or "target_mass" in facts.numbers
+        if law.about == facts.kind and has_mass and not facts.unmet(law.needs):
+            return law
+    return None

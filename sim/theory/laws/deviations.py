@@ -1,0 +1,55 @@
+"""How far an empirical risk strays from the true one.
+
+The facts give `true_risk`, which every hypothesis in question shares.
+"""
+
+import math
+
+import numpy as np
+
+from sim.arrays import Floats, Integers
+from sim.theory.facts import Facts
+from sim.theory.laws import binomial
+
+
+def _tails(m: Integers, epsilon: float, facts: Facts) -> tuple[Floats, Floats]:
+    """The chances that one hypothesis errs too seldom, and too often."""
+    risk, threshold = facts.numbers["true_risk"], facts.threshold(epsilon)
+    seldom = binomial.at_most(np.ceil(m * (risk - threshold)) - 1, m, risk)
+    often = binomial.at_least(np.floor(m * (risk + threshold)) + 1, m, risk)
+    return seldom, often
+
+
+def _class_size(facts: Facts) -> int:
+    assert facts.log_size is not None
+    return round(math.exp(facts.log_size))
+
+
+def _at_least_once(chance: Floats, tries: int) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.asarray(-np.expm1(tries * np.log1p(-np.minimum(chance, 1.0))))
+
+
+def fixed_hypothesis(m: Integers, epsilon: float, facts: Facts) -> Floats:
+    """Two binomial tails."""
+    seldom, often = _tails(m, epsilon, facts)
+    return np.minimum(seldom + often, 1.0)
+
+
+def any_of_independent(m: Integers, epsilon: float, facts: Facts) -> Floats:
+    """The largest deviation among independent hypotheses."""
+    return _at_least_once(fixed_hypothesis(m, epsilon, facts), _class_size(facts))
+
+
+def best_of_independent(m: Integers, epsilon: float, facts: Facts) -> Floats:
+    """The deviation of the one that errs least: some err too seldom, or all too often."""
+    seldom, often = _tails(m, epsilon, facts)
+    size = _class_size(facts)
+    return np.minimum(_at_least_once(seldom, size) + often**size, 1.0)
+
+
+def kolmogorov(m: int, epsilon: float, facts: Facts) -> float:
+    """The largest deviation over thresholds is Kolmogorov's statistic."""
+    from scipy.stats import kstwo
+
+    return float(kstwo.sf(epsilon, m))
