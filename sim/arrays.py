@@ -9,7 +9,7 @@ Array = NDArray[Any]
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Words = NDArray[np.uint64]
-Labels = NDArray[np.uint8]
+Labels = NDArray[np.int64]
 """1 is positive and 0 is negative."""
 
 Params = tuple[Any, ...]

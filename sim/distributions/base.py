@@ -41,9 +41,11 @@ class Distribution:
     d: Count = Field(default=1, le=LARGEST_D)
 
     space: ClassVar[Space] = "real"
-    """Bits are packed 64 to a `uint64` row; a point of a finite domain is its number."""
+    """Bits are packed 64 to a `uint64` row, lowest first; a point of a finite domain is its number."""
     hidden: ClassVar[int] = 0
     """Rows after the point's own, which the target and statistics see and the learner does not."""
+    compiled: ClassVar[bool] = True
+    """False if `draw` calls back into Python."""
 
     @staticmethod
     def draw(params: Params, words: Words, index: int, x: Array) -> None:
@@ -110,6 +112,21 @@ class Distribution:
     def data_digest(self) -> str:
         """A hash of the files that it was read from, if any."""
         return ""
+
+    def features(self, points: Array) -> Floats:
+        """Points as kernels hold them, [point, row], as a new array of [point, feature]."""
+        if self.space != "bits":
+            return np.array(points[:, : self.d], float, order="C")
+        octets = np.ascontiguousarray(points[:, : self.rows], "<u8").view(np.uint8)
+        return np.unpackbits(octets, axis=1, count=self.d, bitorder="little").astype(float)
+
+    def points(self, features: Array) -> Array:
+        """The inverse of `features`."""
+        features = np.asarray(features, float).reshape(-1, self.d)
+        if self.space != "bits":
+            return features
+        bits = np.pad(features != 0, ((0, 0), (0, 64 * self.rows - self.d)))
+        return np.packbits(bits, axis=1, bitorder="little").view("<u8")
 
     def require(self, space: Space, who: str) -> None:
         """Refuse a part that works on another kind of point."""

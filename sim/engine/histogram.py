@@ -33,3 +33,19 @@ def quantiles(values: Floats, counts: Integers, probabilities: Floats) -> Floats
     """The smallest value with at least each share of the counts at or below it."""
     below = np.cumsum(counts)
     return values[np.searchsorted(below, probabilities * below[-1] * (1 - 1e-15))]
+
+
+def coarsen(values: Floats, counts: Integers, bars: int) -> list[tuple[float, float, int]]:
+    """The left edge, right edge and count of at most about `bars` bars of one width.
+
+    Few distinct values keep a bar each, of no width. The last thousandth of the counts is left out.
+    """
+    if values.size <= bars:
+        return list(zip(values.tolist(), values.tolist(), counts.tolist(), strict=True))
+    low, high = values[0], quantiles(values, counts, np.array([0.999]))[0]
+    # A power of two holds whole bins, so that no bar gets one more of them than its neighbour.
+    width = 2.0 ** np.ceil(np.log2(max(high - low, abs(high) * RESOLUTION, 2.0**-32) / bars))
+    kept = values <= high
+    numbers, bar = np.unique(np.floor(values[kept] / width), return_inverse=True)
+    totals = np.bincount(bar, counts[kept]).astype(np.int64)
+    return [(k * width, (k + 1) * width, n) for k, n in zip(numbers, totals.tolist(), strict=True)]

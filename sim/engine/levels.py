@@ -140,7 +140,9 @@ class Population:
         self.segment = math.ceil(plan.m / _MOST_SEGMENTS)
         self.segments = math.ceil(plan.m / self.segment)
         self._runner = Runner(plan.setting, np.array([plan.m]), segment=self.segment)
-        batches = _CHUNK_NANOSECONDS / plan.setting.cost(np.array([plan.m])) / self._runner.room.lanes
+        batches = (
+            _CHUNK_NANOSECONDS / plan.setting.cost(np.array([plan.m])) / self._runner.room.lanes
+        )
         self._chunk = self._runner.room.lanes * max(1, int(batches))
         key = stream_key(plan.seed, plan.stream, plan.name, plan.m, replica)
         self._rng = np.random.Generator(np.random.PCG64(int(key)))

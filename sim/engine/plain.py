@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import ClassVar, NoReturn
 
 import numpy as np
+from numba.core.errors import NumbaError
 
 from sim.arrays import Floats, Integers, Words
 from sim.engine.cancellation import CancelledUnitError
@@ -82,14 +83,19 @@ class PlainPlan:
         chunk = max(runner.room.lanes, power_of_two(min(by_memory, by_time, _LARGEST_CHUNK)))
         for first in range(start, end, chunk):
             keys = trial_keys(self.seed, self.stream, first, min(chunk, end - first))
-            try:
-                values = runner.values(keys)
-            except (CancelledUnitError, InputError, MemoryError):
-                raise
-            except Exception as error:
-                self._blame(runner, keys, first, error)
-            counter.add(values, first)
+            counter.add(self.values(runner, keys, first), first)
         return counter.tally()
+
+    def values(self, runner: Runner, keys: Words, first: int) -> Floats:
+        """`runner.values`, for the trials from `first` on. An error names its trial."""
+        try:
+            return runner.values(keys)
+        except (CancelledUnitError, InputError, MemoryError):
+            raise
+        except NumbaError as error:
+            raise UserCodeError("a part does not compile") from error
+        except Exception as error:
+            self._blame(runner, keys, first, error)
 
     def _blame(self, runner: Runner, keys: Words, first: int, error: Exception) -> NoReturn:
         """Find the trial that raised, by running each alone."""

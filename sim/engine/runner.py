@@ -101,7 +101,9 @@ def _run(
                     number, offset = divmod(index, segment)
                     if offset == 0:
                         for lane in range(LANES):
-                            sample_keys[lane] = keys[SAMPLE_KEY + number, first + min(lane, used - 1)]
+                            sample_keys[lane] = keys[
+                                SAMPLE_KEY + number, first + min(lane, used - 1)
+                            ]
                     random.expand(sample_keys, offset * words_each, words[:words_each])
                     row = 0
                 elif row == words.shape[0]:

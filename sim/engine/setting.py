@@ -41,9 +41,10 @@ class Setting:
     @property
     def compiled(self) -> bool:
         """False if some part is plain Python."""
-        context = self.context
-        parts = (context.hypotheses, context.problem.distribution, *self.measured.values())
-        return all(getattr(part, "compiled", True) for part in parts)
+        context, problem = self.context, self.context.problem
+        parts = (context.hypotheses, problem.distribution, problem.test_distribution)
+        own = all(part.compiled for part in (*parts, *self.measured.values()))
+        return own and (self.rival is None or self.rival.compiled)
 
     def only(self, name: str) -> "Setting":
         return replace(self, measured={name: self.measured[name]}, rival=None)

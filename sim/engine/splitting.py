@@ -16,18 +16,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from sim.arrays import Array, Floats, Integers, Params, Words
+from sim.arrays import Floats, Integers, Words
 from sim.engine.cancellation import stop_if_cancelled
-from sim.engine.machine import SAMPLE_KEY, Machine, Work
+from sim.engine.machine import SAMPLE_KEY, Machine
 from sim.engine.replicas import Replicas
 from sim.engine.runner import Runner, trial_keys
 from sim.engine.setting import Setting
 from sim.engine.splitting_kernel import stage_kernel
 from sim.errors import InputError
 from sim.kernels import random
-from sim.kernels.binding import HOLE, jit
-from sim.kernels.lanes import aligned, in_lanes
-from sim.learners.base import copy_rows
+from sim.kernels.lanes import aligned
 
 FLOOR = 1e-100
 """The pilot goes no further than this probability."""
@@ -39,7 +37,6 @@ _SWEEP_BYTES = 2**28
 _LEAST_SURVIVAL = 0.1
 
 
-
 @dataclass(frozen=True)
 class Route:
     """What the pilot found."""
@@ -47,6 +44,9 @@ class Route:
     segment: Integers
     reach: Integers
     """The largest m that it got to; 0 if no trial fails at all."""
+    stops: Integers
+    curve: Floats
+    """Its own rough estimate at those stops."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -115,7 +115,8 @@ class SplittingPilot:
             before = np.append(1.0, curve[:-1])
             steep = (before >= FLOOR) & (curve < _LEAST_SURVIVAL * before)
             if segment == 1 or not steep.any():
-                return Route(np.array(segment), stops[curve >= FLOOR].max(initial=0))
+                reach = stops[curve >= FLOOR].max(initial=0)
+                return Route(np.array(segment), reach, stops, curve)
             segment = max(1, segment // 4)
 
 
@@ -131,7 +132,9 @@ class Population:
         state = machine.work.state
         self._sweeps = machine.can_merge and 2 * segments * state.nbytes <= _SWEEP_BYTES
         self._states = aligned((n // room.lanes, *state.shape), state.dtype)
-        self._scratch = aligned((2 * segments + 4 if self._sweeps else 1, *state.shape), state.dtype)
+        self._scratch = aligned(
+            (2 * segments + 4 if self._sweeps else 1, *state.shape), state.dtype
+        )
         self._parents = np.empty((segments, n), np.int32)
         self.keys: Words = np.empty((SAMPLE_KEY + segments, n), np.uint64)
         """Each particle's keys. After `advance`, all of these trials fail, if any do."""

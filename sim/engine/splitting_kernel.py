@@ -117,12 +117,17 @@ def _resample(failing: Array, luck: random.Word, states: Array, keys: Words, par
         alive, dead = alive + failing[particle], dead - (not failing[particle])
     offset = random.uniform(luck)
     for k in range(n - alive if alive else 0):
-        child, parent = order[alive + k], order[min(int((k + offset) * alive / (n - alive)), alive - 1)]
+        child, parent = (
+            order[alive + k],
+            order[min(int((k + offset) * alive / (n - alive)), alive - 1)],
+        )
         parents[child] = parent
         for row in range(SAMPLE_KEY):
             keys[row, child] = keys[row, parent]
         for row in range(states.shape[1]):
-            states[child // lanes, row, child % lanes] = states[parent // lanes, row, parent % lanes]
+            states[child // lanes, row, child % lanes] = states[
+                parent // lanes, row, parent % lanes
+            ]
     return alive
 
 
@@ -167,7 +172,9 @@ def _sweep(
     for number in range(segments - 1, -1, -1):
         start, old_keys = number * segment, keys[SAMPLE_KEY + number, first_lane:]
         reset(params, pieces[number])
-        learn_segment(params, work, old_keys, words_each, start, start, start + segment, pieces[number])
+        learn_segment(
+            params, work, old_keys, words_each, start, start, start + segment, pieces[number]
+        )
         copy_rows(pieces[number], after[number])
         merge(params, after[number], after[number + 1])
 

@@ -43,7 +43,8 @@ class Collector:
     def collect(self, plans: Sequence[Plan], title: str, deadline: float = math.inf) -> list[Any]:
         """Each plan's tally, or None if none of its units is done.
 
-        After the deadline (by `time.monotonic`) or Ctrl-C, the tallies are those so far.
+        After Ctrl-C, the tallies are those so far. So they are after the deadline (by
+        `time.monotonic`), which waits for one unit of the first plan.
         """
         self.units["reused"] += sum(self._ledger.get(plan)[0] for plan in plans)
         try:
@@ -69,7 +70,7 @@ class Collector:
         running: deque[tuple[Plan, Future]] = deque()
         window = _TASKS_PER_WORKER * max(1, pool.workers())
         try:
-            while time.monotonic() < deadline:
+            while time.monotonic() < deadline or not self._ledger.get(plans[0])[0]:
                 while len(running) < window and (task := next(tasks, None)):
                     running.append((task[1], pool.submit(task[1], task[2])))
                 if not running:

@@ -71,7 +71,7 @@ class HypothesisClass:
 
     def classify(self, hypothesis: Array, x: Array) -> Labels:
         """`predict`, for calling from Python."""
-        y = np.zeros(x.shape[1], np.uint8)
+        y = np.zeros(x.shape[1], np.int64)
         self.kernel().call(np.ascontiguousarray(hypothesis), np.ascontiguousarray(x), y)
         return y
 

@@ -39,7 +39,11 @@ class Inlined(CPUDispatcher):  # type: ignore[misc]
     """A function that exists only inside those that call it."""
 
     def __init__(self, py_func: Any, locals: Any = None, targetoptions: Any = None) -> None:
-        options = targetoptions | {"nopython": True, "forceinline": True, "no_cpython_wrapper": True}
+        options = targetoptions | {
+            "nopython": True,
+            "forceinline": True,
+            "no_cpython_wrapper": True,
+        }
         super().__init__(py_func, locals or {}, options, pipeline_class=_Pipeline)
 
     def add_overload(self, result: Any) -> None:

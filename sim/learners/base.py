@@ -130,7 +130,7 @@ class BatchLearner(Learner):
         hypotheses, distribution = self.hypotheses(problem), problem.distribution
         one_trial = (
             np.zeros((room.m, distribution.rows), distribution.dtype),
-            np.zeros(room.m, np.uint8),
+            np.zeros(room.m, np.int64),
             np.zeros(hypotheses.rows(room.m), hypotheses.dtype),
             np.zeros(len(self.reports)),
         )

@@ -33,9 +33,10 @@ class TightestBox(IncrementalLearner):
         for axis in range(d):
             low, high = state[axis], state[d + axis]
             for lane in range(lanes):
-                value, positive = x[axis, lane], y[lane]
-                low[lane] = smaller(low[lane], value if positive else np.inf)
-                high[lane] = larger(high[lane], value if positive else -np.inf)
+                # A negative example is pushed out of reach. A choice would store under a mask.
+                value, push = x[axis, lane], 0.0 if y[lane] else np.inf
+                low[lane] = smaller(low[lane], value + push)
+                high[lane] = larger(high[lane], value - push)
 
     @staticmethod
     @jit

@@ -64,6 +64,8 @@ class Statistic:
 
     needs_sample: ClassVar[bool] = False
     """Whether `measure` reads `trials.x` and `trials.y`."""
+    compiled: ClassVar[bool] = True
+    """False if `measure` calls back into Python."""
 
     @staticmethod
     def measure(params: Params, trials: Trials, out: Floats) -> None:

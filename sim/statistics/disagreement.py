@@ -36,7 +36,9 @@ def cost(context: Context, m: int) -> float:
     support = distribution.support()
     if chosen == "support" and support:
         return support.weights.size * (1 + context.hypotheses.cost(m))
-    return context.holdout * (1 + distribution.cost + context.hypotheses.cost(m))
+    # Python is called once for the whole holdout sample, and not for each point.
+    drawing = distribution.cost if distribution.compiled else 20.0 * distribution.d
+    return context.holdout * (1 + drawing + context.hypotheses.cost(m))
 
 
 def kernel(context: Context, room: Room) -> Kernel:
@@ -48,7 +50,8 @@ def kernel(context: Context, room: Room) -> Kernel:
         compare = comparison(context, room, support.weights.size)
         params = (compare.params, np.ascontiguousarray(support.points), support.weights)
         return Kernel(bind(_by_support, compare=compare.function), params)
-    chunk = min(context.holdout, _CHUNK) if context.hypotheses.compiled else context.holdout
+    compiled = context.hypotheses.compiled and distribution.compiled
+    chunk = min(context.holdout, _CHUNK) if compiled else context.holdout
     compare, draw = comparison(context, room, chunk), distribution.kernel(Room(lanes=chunk, m=1))
     words = aligned((distribution.words, chunk), np.uint64)
     x = aligned((distribution.rows + distribution.hidden, chunk), distribution.dtype)
@@ -64,7 +67,7 @@ def comparison(context: Context, room: Room, points: int) -> Kernel:
         (predict.params, np.zeros(hypotheses.rows(room.m), hypotheses.dtype)),
         (truth.params, concept.vector.copy()),
         context.problem.distribution.rows,
-        np.zeros((2, points), np.uint8),
+        np.zeros((2, points), np.int64),
     )
     return Kernel(bind(_compare, predict=predict.function, truth=truth.function), params)
 

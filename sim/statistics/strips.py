@@ -73,7 +73,9 @@ class StripMissed(Statistic):
         return {"trial_strips": pd.DataFrame(rows, columns=columns)}
 
     def _sides(self, context: Context) -> range:
-        return range(2 * context.problem.d) if self.side is None else range(self.side, self.side + 1)
+        return (
+            range(2 * context.problem.d) if self.side is None else range(self.side, self.side + 1)
+        )
 
 
 def _widest_gap(params: Params, trials: Trials, out: Floats) -> None:

@@ -24,7 +24,7 @@ class TrainingError(Statistic):
             np.zeros(hypotheses.rows(room.m), hypotheses.dtype),
             distribution.rows,
             np.zeros(distribution.rows * room.m, distribution.dtype),
-            np.zeros(room.m, np.uint8),
+            np.zeros(room.m, np.int64),
         )
         return Kernel(bind(_training_error, predict=predict.function), params)
 

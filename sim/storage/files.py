@@ -16,6 +16,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is safely on disk."""
     partial = path.with_name(path.name + PARTIAL)
     try:
+        path.parent.mkdir(exist_ok=True)
         try:
             with partial.open("wb") as file:
                 yield file

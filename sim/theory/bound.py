@@ -4,10 +4,15 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from sim.errors import InputError
 from sim.theory.facts import Facts
 from sim.theory.inversion import smallest_integer, smallest_probability
 
 LogValue = Callable[[int, float, Facts], float]
+
+
+class UndefinedError(InputError):
+    """A formula has no value at this point."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,4 +52,7 @@ class Bound:
         return self.least_m is None or m >= self.least_m[1](epsilon) * (1 - 1e-12)
 
     def _promises(self, m: int, epsilon: float, delta: float, facts: Facts) -> bool:
-        return self._speaks(m, epsilon) and self.log_value(m, epsilon, facts) <= math.log(delta)
+        try:
+            return self._speaks(m, epsilon) and self.log_value(m, epsilon, facts) <= math.log(delta)
+        except UndefinedError:
+            return False

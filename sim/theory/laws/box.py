@@ -23,7 +23,8 @@ _LARGEST_D_FOR_STRIPS = 10
 def failure(m: int, epsilon: float, facts: Facts) -> float:
     """P(risk > epsilon)."""
     p = facts.numbers["target_mass"]
-    if p <= facts.threshold(epsilon):
+    underflows = math.log(2 * facts.d) - m * epsilon / (2 * facts.d) < -745
+    if p <= facts.threshold(epsilon) or underflows:
         return 0.0
     # Given a failure, k lies between Binomial(m, p) and the same with the error region missed.
     spread = 12 * math.sqrt(m) + 12

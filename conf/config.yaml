@@ -1,0 +1,29 @@
+# The keys that every experiment has. `python -m sim --help` prints the comments beside them.
+defaults:
+  - _self_
+  - executor: threads
+  - experiment: null
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+question: ""
+seed: 0  # the same seed gives the same tables
+threads: null  # by default, the cores that this process may use
+output: null  # the run or sweep folder; by default, a new one under outputs/
+load: null  # a saved run or sweep to report on again, without simulating
+report: true  # false skips the figures and the HTML page
+figures: []  # the figures to draw, in order
+plot:
+  size: null  # [width,height] of each figure, in inches
+  font_size: 12  # in points
+  dpi: 130  # of the PNG files
+  title: null  # replaces the first figure's title
+  xlim: null  # [low,high] of m, where the failure probability is drawn
+  ylim: null  # [low,high] of that probability; a low of 0 makes the axis linear
+  bounds: null  # the bounds to draw; by default, all
+  epsilon: null  # the epsilon to draw, in figures that show only one
+
+hydra:
+  output_subdir: null
+  job:
+    chdir: false

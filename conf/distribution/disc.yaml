@@ -1,0 +1,4 @@
+# Uniform on a disc, or a ball, about the origin.
+_target_: sim.distributions.disc.Disc
+d: ${d}
+radius: 1.0

@@ -1,0 +1,2 @@
+# Threads in this process.
+_target_: sim.execution.threads.Threads

@@ -1,0 +1,15 @@
+# @package _global_
+# python -m sim experiment=circle
+question: How tight is the bound for concentric circles?
+
+defaults:
+  - /study: simulation
+  - /distribution: disc
+  - /target: circle
+  - /learner: tightest_circle
+  - _self_
+
+epsilon: [0.05, 0.1, 0.2]
+statistics:
+  risk: {_target_: sim.statistics.risk.Risk}
+bounds: [circle, scenario, vc_realizable]

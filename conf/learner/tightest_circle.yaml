@@ -1,0 +1,2 @@
+# The smallest concentric circle that holds every positive example.
+_target_: sim.learners.tightest_circle.TightestCircle

@@ -1,0 +1,43 @@
+# @package _global_
+# The keys of experiments that run trials.
+study: sim.studies.simulation.Simulation
+
+d: 2  # the dimension
+noise: 0.0  # the probability that a label is flipped, up to 0.5
+test_distribution: null  # the distribution that risk is measured under, if it is another
+statistics: {}  # what a trial records, by name; the first is the main one
+bounds: []  # the theorems to compare with; the first sets the default grid of m
+claim: null  # your bound on the failure probability, as a formula in m and epsilon
+claim_risk: null  # your bound on the risk, as a formula in m and delta
+claim_m: null  # your sample size, as a formula in epsilon and delta
+
+m: null  # one sample size or a list; by default, a grid up to the first bound's
+grid:
+  points: 16  # roughly how many sizes that grid has
+  scale: linear  # or log
+  until: null  # where it ends, in place of the first bound's sample size
+epsilon: 0.1  # a trial fails if its statistic is above this; one value or a list
+delta: 0.05  # the failure probability to find the sample size for; one value or a list
+
+trials: null  # plain trials; by default what fits the budget, up to 1e6; 0 gives the theory alone
+budget: 5  # rough core-seconds that set the default effort; never read from a clock
+method: auto  # plain, rare, or auto for whichever resolves each probability
+rare:
+  replicas: 32  # independent runs of the rare-event estimator
+  particles: null  # trials in each; by default set by the budget
+risk: auto  # exact wherever it can be computed, or holdout
+holdout: 10000  # test points for each trial, where the risk is estimated
+confidence: 0.95  # of the intervals
+precision: null  # run until every interval's relative half-width is this small
+max_time: null  # seconds after which to stop; 600 if a precision is given
+
+replay:
+  trial: null  # the index of a trial to replay and draw, or rare for a rare failing one
+  m: null  # its sample size
+  statistic: null  # the statistic that it is about, if not the main one
+
+label: main  # this setting's name in figures, and in the column `case`
+cases: {}  # variations to run beside it: a name, and the keys that differ
+versus: null  # a variation to compare with, trial by trial
+answers: [sample_size, verdicts]
+figures: [slide, comparison, quantile, distribution, sample_size, trial]

@@ -1,0 +1,6 @@
+"""`python -m sim`."""
+
+from sim.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,24 @@
+"""Estimates that cannot be trusted, and trials that went wrong. Every simulation gets these."""
+
+from sim import wording
+from sim.result import Result
+
+
+def answer(result: Result) -> list[str]:
+    sentences, about = [], result.about["statistics"]
+    unreliable = result.results.query("interval == 'unreliable'")
+    for (name, epsilon), rows in unreliable.groupby(["statistic", "epsilon"], sort=False):
+        sentences.append(
+            f"The estimate for {name} at epsilon = {epsilon:g} is unreliable at {len(rows)} "
+            f"values of m, from {rows['m'].min():,}: its replicas collapsed or disagree, so no "
+            "verdict rests on it. Raise rare.particles."
+        )
+    for name, rows in result.statistics.groupby("statistic", sort=False):
+        worst = rows.loc[rows["mean"].fillna(0).idxmax()]
+        if about[name]["alarm"] and worst["mean"] > 0:
+            case = f" ({about[name]['case']})" if name != about[name]["name"] else ""
+            sentences.append(
+                f"{wording.percent(worst['mean'])} of the trials {about[name]['alarm']} at "
+                f"m = {worst['m']:,}{case}, the most at any m. They are counted, not redrawn."
+            )
+    return sentences

@@ -1,0 +1,35 @@
+"""The functions of the Python API."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sim.result import Result
+
+
+def run(experiment: str, *, config_dir: str | Path | None = None, **keys: Any) -> "Result":
+    """Run an experiment, with the same keys as the command line.
+
+    A nested key is a dictionary, `target={"mass": 0.5}`, and a part may be an object,
+    `learner=SVC()`. Nothing is written unless `output` names a folder.
+    """
+    from sim.config.building import build_job
+    from sim.config.composition import Library
+    from sim.config.keywords import compose_keywords, source_text
+    from sim.invocation import Invocation
+    from sim.running import Watcher, run_job
+
+    keys = {"experiment": experiment, **keys}
+    job = build_job(*compose_keywords(Library(config_dir), keys))
+    given = keys | ({"config_dir": config_dir} if config_dir else {})
+    invocation = Invocation(arguments={key: source_text(value) for key, value in given.items()})
+    return run_job(job, invocation, job.options.output, Watcher())
+
+
+def load(folder: str | Path, **claims: Any) -> "Result":
+    """Reopen a run or sweep. Give `claim`, `claim_risk` or `claim_m` to judge them against it."""
+    from sim.construction import construct
+    from sim.revisiting import reopen
+    from sim.theory.claims import ClaimKeys
+
+    return reopen(Path(folder).expanduser(), construct(ClaimKeys, claims, ""))

@@ -1,0 +1,69 @@
+"""The four things that the command line does: help, run, sweep and revisit."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from omegaconf import OmegaConf
+
+from sim.cli import FAILED, STOPPED
+from sim.cli.help import help_text
+from sim.config.composition import Library
+from sim.errors import InputError
+from sim.invocation import Invocation, key_of
+
+_WITH_LOAD = ("load", "claim", "claim_risk", "claim_m", "plot", "figures", "report", "output")
+
+
+def dispatch(arguments: Namespace) -> int:
+    library, words = Library(arguments.config_dir), arguments.words
+    keys = {key_of(word).partition(".")[0] for word in words}
+    if arguments.cfg or (arguments.help and "experiment" in keys):
+        config = library.compose(words)
+        print(
+            OmegaConf.to_yaml(
+                OmegaConf.masked_copy(config, [k for k in map(str, config) if k != "hydra"])
+            ),
+            end="",
+        )
+        return 0
+    if arguments.help or not words:
+        print(help_text(library))
+        return 0
+    if "load" in keys and (others := keys - set(_WITH_LOAD)):
+        raise InputError(f"load simulates nothing, so '{min(others)}' cannot change: remove it")
+    flags = ["--config-dir", arguments.config_dir] if arguments.config_dir else []
+    invocation = Invocation([*(["-m"] * arguments.multirun), *flags, *words])
+    return _work(library, words, invocation, sweep=arguments.multirun, keys=keys)
+
+
+def _work(
+    library: Library, words: list[str], invocation: Invocation, *, sweep: bool, keys: set[str]
+) -> int:
+    # Help should not wait for Numba and pandas.
+    from sim.cli.terminal import show, watching
+    from sim.config.building import build_job, build_keys, build_options
+    from sim.running import INTERRUPTED, run_job
+    from sim.storage.folder import new_folder
+
+    with watching() as watcher:
+        if "load" in keys:
+            from sim.revisiting import rebuild
+            from sim.theory.claims import ClaimKeys
+
+            config = library.compose(["+study=simulation", *words])
+            options = build_options(config, {})
+            claims = build_keys(ClaimKeys, config, {})
+            result = rebuild(Path(options.load or ""), claims, options, "plot" in keys)
+        elif sweep:
+            from sim.sweeps.launching import run_sweep
+
+            result = run_sweep(library, words, invocation, watcher)
+        else:
+            config = library.compose(words)
+            job = build_job(config, {})
+            folder = job.options.output or new_folder(config.hydra.runtime.choices.experiment)
+            result = run_job(job, invocation, folder, watcher)
+    show(result)
+    if INTERRUPTED in result.notes and "load" not in keys:
+        return STOPPED
+    return FAILED if sweep and result.about["failed"] else 0

@@ -1,0 +1,71 @@
+"""Read the command line, do what it asks, and end with the right exit code."""
+
+import argparse
+import gc
+import os
+import signal
+import sys
+import traceback
+from pathlib import Path
+from typing import NoReturn
+
+from sim.cli import BAD_INPUT, FAILED, STOPPED
+from sim.errors import InputError, UserCodeError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}: write keys as key=value; --help lists them")
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = _Parser(add_help=False, allow_abbrev=False)
+    parser.add_argument("words", nargs="*")
+    parser.add_argument("-h", "--help", action="store_true")
+    parser.add_argument("-m", "--multirun", action="store_true")
+    parser.add_argument("-c", "--cfg", choices=["job"])
+    parser.add_argument("-cd", "--config-dir")
+    return parser.parse_intermixed_args(arguments)
+
+
+def execute(arguments: list[str]) -> int:
+    """Do what the arguments ask, and return the exit code."""
+    try:
+        from sim.cli.commands import dispatch
+
+        return dispatch(parse(arguments))
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except UserCodeError as error:
+        _print_theirs(error.__cause__ or error)
+        print(f"error: {error}", file=sys.stderr)
+        return FAILED
+    except MemoryError:
+        print("error: out of memory: lower m, d, the size of the class or threads", file=sys.stderr)
+        return FAILED
+    except KeyboardInterrupt:
+        print("Interrupted. The same command, with the same output, continues.", file=sys.stderr)
+        return STOPPED
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Importing Numba, pandas and seaborn makes millions of objects and next to no garbage.
+    gc.set_threshold(200_000)
+    code = execute(sys.argv[1:])
+    if code == STOPPED:
+        # A thread may be deep in a kernel or in the compiler. All that matters is on disk.
+        sys.stdout.flush()
+        os._exit(code)
+    gc.freeze()
+    sys.exit(code)
+
+
+def _print_theirs(error: BaseException) -> None:
+    """The traceback, without the frames of this package that led to the user's code."""
+    package = str(Path(__file__).parents[1]) + os.sep
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename.startswith(package):
+        frames = frames.tb_next
+    traceback.print_exception(type(error), error, frames, chain=False)

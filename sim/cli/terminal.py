@@ -1,0 +1,82 @@
+"""What the terminal shows: a progress bar on long work, then a short table and the answer."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from pandas import DataFrame
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from sim import wording
+from sim.publishing import REPORT
+from sim.report.tables import for_reading
+from sim.result import Result
+from sim.running import Watcher
+
+_PATIENCE = 1.0
+_MOST_ROWS = 16
+
+
+@contextmanager
+def watching() -> Iterator[Watcher]:
+    console, start = Console(stderr=True), time.monotonic()
+    with ExitStack() as stack:
+        bars: list[Any] = []
+
+        def progress(title: str, share: float) -> None:
+            if not bars and console.is_terminal and time.monotonic() - start > _PATIENCE:
+                bars.append(stack.enter_context(_bar(console)))
+            for bar in bars:
+                task = bar.tasks[0]
+                if title != task.description or share < task.completed:
+                    bar.reset(task.id, description=title)
+                bar.update(task.id, completed=share, visible=share < 1)
+
+        yield Watcher(progress, lambda text: console.print(Text(text), soft_wrap=True))
+
+
+def _bar(console: Console) -> Any:
+    from rich import progress
+
+    columns = progress.Progress.get_default_columns()[1:]
+    title = progress.TextColumn("{task.description}", markup=False)
+    bar = progress.Progress(title, *columns, console=console, transient=True)
+    bar.add_task("", total=1)
+    return bar
+
+
+def show(result: Result) -> None:
+    # A file or a pipe has no width, and should get no cell cut short.
+    console = Console(highlight=False, soft_wrap=True)
+    console.width = console.width if console.is_terminal else 200
+    if result.question:
+        console.print(Text(result.question, style="bold"))
+    for name in result.shown[:1]:
+        if len(table := for_reading(result.tables[name])):
+            console.print(_table(table, name))
+    for sentence in result.answer:
+        console.print(Text(sentence))
+    for note in result.notes:
+        console.print(Text(f"Note: {note}", "yellow"))
+    if result.folder and (result.folder / REPORT).exists():
+        console.print(Text(f"Report: {result.folder / REPORT}"))
+    elif result.folder:
+        console.print(Text(f"Tables: {result.folder}"))
+    if result.folder and not result.complete and not result.about.get("failed"):
+        console.print(Text(f"To continue, run the same command with output={result.folder}"))
+
+
+def _table(frame: DataFrame, name: str) -> Table:
+    more = len(frame) - _MOST_ROWS
+    caption = f"and {more:,} more rows in {name}.csv" if more > 0 else None
+    table = Table(box=box.SIMPLE_HEAD, caption=caption, pad_edge=False, padding=(0, 0, 0, 1))
+    for column, dtype in frame.dtypes.items():
+        justify: Any = "right" if dtype.kind in "iuf" else "left"
+        table.add_column(Text(str(column)), justify=justify, overflow="fold")
+    for row in frame.head(_MOST_ROWS).itertuples(index=False):
+        table.add_row(*(Text(wording.cell(value)) for value in row))
+    return table

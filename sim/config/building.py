@@ -1,0 +1,137 @@
+"""Make the objects that a config describes, and put any fault in it in one line."""
+
+import dataclasses
+import json
+import re
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
+
+from sim.config.options import Options
+from sim.construction import construct, keys_of
+from sim.errors import InputError, suggest
+from sim.plugins import locate
+from sim.studies.base import Study
+
+Tree = dict[str, Any]
+Objects = Mapping[str, Any]
+"""Python objects given to `sim.run`, by the text that stands for each in the config."""
+
+OPTIONS = [field.name for field in dataclasses.fields(Options)]  # type: ignore[arg-type]
+
+
+class Job(NamedTuple):
+    study: Study
+    options: Options
+    config: Tree
+    """Resolved, and as plain data."""
+
+
+def build_job(config: DictConfig, objects: Objects) -> Job:
+    raw = _plain(config)
+    if not raw.get("study"):
+        raise InputError("name an experiment, such as experiment=rectangle_2d; --help lists them")
+    resolved = _resolved(raw)
+    options = build_options(config, objects)
+    return Job(_study(raw, objects, ""), options, resolved)
+
+
+def build_options(config: DictConfig, objects: Objects) -> Options:
+    options: Options = build_keys(Options, config, objects)
+    return options
+
+
+def build_keys(cls: Any, config: DictConfig, objects: Objects) -> Any:
+    """A dataclass, from those of the config's keys that are its fields."""
+    resolved = _resolved(_plain(config))
+    own = {key: resolved[key] for key in keys_of(cls) if key in resolved}
+    return construct(cls, _instantiate(own, objects, ""), "")
+
+
+def _study(raw: Tree, objects: Objects, path: str) -> Study:
+    """A case, or a rival, is the whole experiment again with some keys changed."""
+    base = {key: value for key, value in raw.items() if key not in ("cases", "versus")}
+    resolved = _resolved(base)
+    cls = locate(resolved["study"], "study")
+    if not (isinstance(cls, type) and issubclass(cls, Study)):
+        raise InputError(f"study '{resolved['study']}' is not a Study: choose one from conf/study")
+    known = keys_of(cls)
+    # A key that only feeds others, as `d` does, is known by being referred to.
+    referred = set(re.findall(r"\$\{(?:[\w.]+:)?(\w+)", json.dumps(raw, default=str)))
+    for key in raw.keys() - {*known, *OPTIONS, *referred, "study", "d"}:
+        if not path:
+            raise InputError(
+                f"this experiment has no key '{key}': {suggest(key, [*known, *OPTIONS])}"
+            )
+
+    values = {known[key]: resolved[key] for key in resolved.keys() & known}
+    values = _instantiate(values, objects, path)
+    if raw.get("versus"):
+        values["versus"] = _variation(base, raw["versus"], objects, f"{path}versus")
+    if raw.get("cases"):
+        values["cases"] = {
+            str(name): _variation(
+                base | {"label": str(name)}, patch, objects, f"{path}cases.{name}"
+            )
+            for name, patch in _mapping(raw["cases"], f"{path}cases").items()
+            if patch is not None
+        }
+    study: Study = construct(cls, values, path)
+    return study
+
+
+def _variation(base: Tree, patch: Any, objects: Objects, path: str) -> Study:
+    for key in _mapping(patch, path).keys() - {*base, "versus"}:
+        raise InputError(f"{path} has the unknown key '{key}': {suggest(key, base)}")
+    return _study(patched(base, patch), objects, f"{path}.")
+
+
+def patched(base: Any, patch: Any) -> Any:
+    """Merge mappings, except that a part of another class starts afresh."""
+    if not (isinstance(base, dict) and isinstance(patch, dict)):
+        return patch
+    if patch.get("_target_", base.get("_target_")) != base.get("_target_"):
+        return patch
+    return base | {key: patched(base.get(key), value) for key, value in patch.items()}
+
+
+def _mapping(value: Any, path: str) -> Tree:
+    if not isinstance(value, dict):
+        raise InputError(f"{path} should hold keys and their values, and is {value!r}")
+    return value
+
+
+def _plain(config: DictConfig) -> Tree:
+    tree: Any = OmegaConf.to_container(config)
+    return {str(key): value for key, value in tree.items() if key != "hydra"}
+
+
+def _resolved(raw: Tree) -> Tree:
+    try:
+        tree: Any = OmegaConf.to_container(
+            OmegaConf.create(raw), resolve=True, throw_on_missing=True
+        )
+    except MissingMandatoryValue as error:
+        raise InputError(f"{error.full_key} has no default: give {error.full_key}=...") from None
+    except OmegaConfBaseException as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(f"{error.full_key}: {cause}; write \\${{ for a plain ${{") from None
+    return dict(tree)
+
+
+def _instantiate(node: Any, objects: Objects, path: str) -> Any:
+    """Call each `_target_` with the keys beside it, from the inside out."""
+    if isinstance(node, list):
+        return [_instantiate(item, objects, f"{path}{index}.") for index, item in enumerate(node)]
+    if not isinstance(node, dict):
+        return objects.get(node, node) if isinstance(node, str) else node
+    values = {key: _instantiate(value, objects, f"{path}{key}.") for key, value in node.items()}
+    if "_target_" not in values:
+        return values
+    target = locate(values.pop("_target_"), f"{path}_target_")
+    if values.pop("_partial_", False):
+        return partial(target, **values)
+    return construct(target, values, path)

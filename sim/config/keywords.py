@@ -1,0 +1,73 @@
+"""The keyword arguments of `sim.run`, as a config."""
+
+import dataclasses
+import os
+from typing import Any
+
+import numpy as np
+from omegaconf import DictConfig, OmegaConf
+
+from sim.config.building import Objects, patched
+from sim.config.composition import Library
+from sim.errors import InputError
+
+
+def compose_keywords(library: Library, keys: dict[str, Any]) -> tuple[DictConfig, Objects]:
+    """Text that names a file of a config group picks it. Anything else is a value."""
+    chosen = {k: v for k, v in keys.items() if isinstance(v, str) and library.options(k)}
+    config = library.compose([f"{key}={name}" for key, name in chosen.items()])
+    tree: Any = OmegaConf.to_container(config)
+    del tree["hydra"]
+    objects: dict[str, Any] = {}
+    for key, value in keys.items():
+        if key not in chosen:
+            patch = _as_data(value, objects)
+            for step in reversed(key.rstrip("_").split(".")):
+                patch = {step: patch}
+            tree = patched(tree, patch)
+    own_d = getattr(keys.get("distribution"), "d", None)
+    if own_d and keys.get("d", own_d) != own_d:
+        raise InputError(f"d is {keys['d']}, but the distribution has d = {own_d}: give just one")
+    return OmegaConf.create(tree), objects
+
+
+def _as_data(value: Any, objects: dict[str, Any]) -> Any:
+    """Plain data, in which text stands for each object that OmegaConf cannot hold."""
+    if isinstance(value, np.ndarray | np.generic) or hasattr(value, "to_list"):
+        value = value.tolist()
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    if isinstance(value, dict):
+        return {key: _as_data(item, objects) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_as_data(item, objects) for item in value]
+    if isinstance(value, str | int | float | None):
+        return value
+    text = f"<object {len(objects)}: {source_text(value)}>".replace("${", "$ {")
+    objects[text] = value
+    return text
+
+
+def source_text(value: Any) -> str:
+    """A value as its user may have typed it. It holds no address, so it is alike in every run."""
+    if isinstance(value, os.PathLike):
+        return repr(os.fspath(value))
+    if isinstance(value, np.ndarray | np.generic):
+        return repr(value.tolist())
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {source_text(v)}" for key, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(source_text, value))}]"
+    if hasattr(value, "__qualname__"):
+        return str(value.__qualname__)
+    if dataclasses.is_dataclass(value):
+        state = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    elif hasattr(value, "rvs") and hasattr(value, "kwds"):
+        return f"{value.dist.name}(*{source_text(value.args)}, **{source_text(value.kwds)})"
+    elif hasattr(value, "func") and hasattr(value, "keywords"):
+        return f"partial({source_text(value.func)}, **{source_text(value.keywords)})"
+    elif type(value).__repr__ is object.__repr__:
+        state = {k: v for k, v in getattr(value, "__dict__", {}).items() if not k.startswith("_")}
+    else:
+        return " ".join(repr(value).split())
+    return f"{type(value).__name__}({', '.join(f'{k}={source_text(v)}' for k, v in state.items())})"

@@ -1,0 +1,29 @@
+"""The keys that every experiment has, and that change no result."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, InstanceOf
+
+from sim.execution.threads import Executor, Threads
+from sim.report.options import PlotOptions
+from sim.spec import Count, Listed, spec
+
+
+def _as_path(value: Any) -> Any:
+    return Path(str(value)).expanduser()
+
+
+Folder = Annotated[Path, BeforeValidator(_as_path)]
+
+
+@spec
+class Options:
+    question: str = ""
+    output: Folder | None = None
+    load: Folder | None = None
+    report: bool = True
+    figures: Listed[str] = ()
+    plot: PlotOptions = Field(default_factory=PlotOptions)
+    threads: Annotated[Count, Field(le=4096)] | None = None
+    executor: InstanceOf[Executor] = Field(default_factory=Threads)

@@ -1,0 +1,53 @@
+"""Call a class with a user's keys, and put any fault in them in one line."""
+
+import dataclasses
+import re
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import ValidationError
+
+from sim.errors import InputError, UserCodeError, suggest
+
+
+def keys_of(cls: Any) -> dict[str, str]:
+    """The field that each key of a dataclass sets."""
+    return {field.name.rstrip("_"): field.name for field in dataclasses.fields(cls)}
+
+
+def construct(target: Callable[..., Any], values: dict[str, Any], path: str) -> Any:
+    try:
+        return target(**values)
+    except ValidationError as error:
+        raise InputError(_explain(error, target, path)) from None
+    except InputError:
+        raise
+    except Exception as error:
+        # With no frame of their own in the traceback, the call itself was wrong.
+        if error.__traceback__ and error.__traceback__.tb_next is None:
+            fix = "mend its keys, or add _partial_: true to a function"
+            raise InputError(f"{path.rstrip('.')}: {error}: {fix}") from None
+        raise UserCodeError(f"making {path.rstrip('.') or 'the study'} raised") from error
+
+
+def _explain(error: ValidationError, target: Any, path: str) -> str:
+    """Pydantic's first complaint, in terms of the user's keys."""
+    fault = error.errors()[0]
+    # Places in a list, and the members of a union, are not keys.
+    steps = [step for step in fault["loc"] if re.fullmatch(r"[a-zA-Z_]\w*", str(step))]
+    steps = [step for step in steps if step not in ("int", "float", "str", "bool")]
+    key = (path + ".".join(str(step).rstrip("_") for step in steps)).rstrip(".")
+    if fault["type"] in ("unexpected_keyword_argument", "extra_forbidden"):
+        known = [path + name for name in keys_of(target)] if len(steps) == 1 else []
+        return f"there is no key '{key}': {suggest(key, known)}"
+    if fault["type"] in ("missing", "missing_argument"):
+        return f"{key} has no default: give {key}=..."
+    message = re.sub(r"^(Value error, |Input |Tuple |Value )", "", fault["msg"])
+    message = message.replace(" after validation", "")
+    if not fault["loc"]:
+        return f"{key}: {message}" if key else message
+    given = repr(fault["input"])
+    given = given if len(given) <= 60 else given[:57] + "..."
+    return (
+        f"{key} {message}, and is {given}" if message.startswith("should") else f"{key}: {message}"
+    )

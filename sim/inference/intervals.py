@@ -1,0 +1,50 @@
+"""Confidence intervals for a failure probability.
+
+A row of evidence has `trials`, `surely_failed` and `possibly_failed` from plain trials; `replicas`
+and `relative_se` if its `estimate` is a rare-event one; and `interval`, which names its kind.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pandas import DataFrame
+from scipy.special import betainccinv, betaincinv, stdtrit
+
+from sim.arrays import Floats
+
+HOLDOUT_LEVEL = 1e-5
+"""The chance that a holdout sample calls a trial surely failed, or surely passed, wrongly."""
+
+
+def clopper_pearson(failures: ArrayLike, trials: ArrayLike, alpha: float) -> tuple[Floats, Floats]:
+    """The exact binomial interval, which misses on each side with probability alpha / 2 at most.
+
+    >>> round(float(clopper_pearson(0, 10, 0.05)[1]), 10)
+    0.3084971078
+    """
+    k, n = np.asarray(failures, float), np.asarray(trials, float)
+    low = np.where(k > 0, betaincinv(k, n - k + 1, alpha / 2), 0.0)
+    high = np.where(k < n, betainccinv(k + 1, n - k, alpha / 2), 1.0)
+    return low, high
+
+
+def around_replicas(
+    mean: Floats, relative_se: Floats, replicas: Floats, alpha: float
+) -> tuple[Floats, Floats]:
+    """Student's interval on a log scale, which suits estimates that are skewed to the right."""
+    factor = np.exp(-stdtrit(replicas - 1, alpha / 2) * relative_se)
+    return mean / factor, np.minimum(mean * factor, 1.0)
+
+
+def limits(evidence: DataFrame, alpha: float) -> tuple[Floats, Floats]:
+    """Each row's interval. An unreliable rare-event estimate gets that of the plain trials."""
+
+    def column(name: str) -> Floats:
+        return np.asarray(evidence[name].to_numpy(float, na_value=np.nan))
+
+    kind = evidence["interval"].to_numpy()
+    slack = np.where(kind == "holdout", HOLDOUT_LEVEL, 0.0)
+    low = clopper_pearson(column("surely_failed"), column("trials"), alpha)[0] - slack
+    high = clopper_pearson(column("possibly_failed"), column("trials"), alpha)[1] + slack
+    rare = around_replicas(column("estimate"), column("relative_se"), column("replicas"), alpha)
+    low, high = np.where(kind == "approximate", rare, (low, high))
+    return np.maximum(low, 0.0), np.minimum(high, 1.0)

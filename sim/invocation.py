@@ -1,0 +1,33 @@
+"""How a run was asked for, so that reports can say how to repeat it."""
+
+import shlex
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """Either the words after `python -m sim`, or the arguments of `sim.run` as source text."""
+
+    words: list[str] = field(default_factory=list)
+    arguments: dict[str, str] = field(default_factory=dict)
+
+    def command(self, **changes: object) -> str:
+        """The command, with some keys changed, and writing to a new folder.
+
+        >>> Invocation(["experiment=circle", "m=[5,9]", "output=a"]).command(m=5)
+        'python -m sim experiment=circle m=5'
+        """
+        dropped = {"output", *changes}
+        if self.arguments:
+            kept = {key: text for key, text in self.arguments.items() if key not in dropped}
+            kept |= {key: repr(value) for key, value in changes.items()}
+            named = [f"{key}={text}" for key, text in kept.items() if "." not in key]
+            dotted = [f"**{{{key!r}: {text}}}" for key, text in kept.items() if "." in key]
+            return f"sim.run({', '.join(named + dotted)})"
+        words = [word for word in self.words if key_of(word) not in dropped]
+        words += [f"{key}={value}" for key, value in changes.items()]
+        return shlex.join(["python", "-m", "sim", *words])
+
+
+def key_of(override: str) -> str:
+    return override.partition("=")[0].lstrip("+~")

@@ -1,0 +1,38 @@
+"""All that a learner, distribution, target or statistic of your own is made from."""
+
+from sim.distributions.base import Distribution
+from sim.hypotheses.base import Concept, HypothesisClass
+from sim.hypotheses.boxes import Boxes
+from sim.hypotheses.circles import Circles
+from sim.kernels.arithmetic import larger, smaller
+from sim.kernels.binding import jit
+from sim.kernels.random import below, normal_pair, uniform, word
+from sim.learners.base import BatchLearner, IncrementalLearner
+from sim.spec import spec
+from sim.statistics.base import Statistic
+from sim.statistics.python import PythonStatistic, Trial
+from sim.targets.base import Target
+from sim.theory import assumptions
+
+__all__ = [
+    "BatchLearner",
+    "Boxes",
+    "Circles",
+    "Concept",
+    "Distribution",
+    "HypothesisClass",
+    "IncrementalLearner",
+    "PythonStatistic",
+    "Statistic",
+    "Target",
+    "Trial",
+    "assumptions",
+    "below",
+    "jit",
+    "larger",
+    "normal_pair",
+    "smaller",
+    "spec",
+    "uniform",
+    "word",
+]

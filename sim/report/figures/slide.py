@@ -1,0 +1,70 @@
+"""The measured failure probability and the textbook's bound on it. Where each meets δ is the
+number of examples that were enough, and the number that the bound asks for."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from sim.report import curves, style
+from sim.report.canvas import Canvas
+from sim.result import Result
+
+
+def draw(result: Result, canvas: Canvas) -> None:
+    name = curves.main_statistics(result)[0]
+    if (epsilon := curves.focus(result, name, canvas)) is None:
+        return
+    rows, bounds = (
+        curves.rows_of(table, name, epsilon) for table in (result.results, result.bounds)
+    )
+    delta = result.about["statistics"][name]["delta"][0]
+    sizes = curves.rows_of(result.sample_complexity, name, epsilon)
+    size = sizes[sizes["delta"] == delta].set_index("source")["m"]
+
+    (ax,) = canvas.panels()
+    canvas.title("How many examples does it really take?")
+    seen = rows[(rows["estimate"] > 0) & (rows["interval"] != "unreliable")]
+    ax.plot(seen["m"], seen["estimate"], color=style.BLUE, linewidth=1.9)
+    curves.draw_estimates(ax, rows)
+    if rows["estimate"].isna().all():
+        curves.draw_exact(ax, rows)
+    curves.probability_axis(ax, rows, delta / 10)
+    ax.set_ylabel(f"probability that {curves.event_label(result, name, epsilon)}")
+
+    ax.axhline(delta, **style.REFERENCE)
+    ax.annotate(
+        f"δ = {delta:g}",
+        (0, delta),
+        (6, -5),
+        xycoords=("axes fraction", "data"),
+        textcoords="offset points",
+        color=style.GREY,
+        va="top",
+    )
+    _mark(
+        ax, size.get("simulation", size.get("exact")), delta, "{:,} are\nenough", style.BLUE, 0.04
+    )
+    for bound in curves.chosen_bounds(bounds, canvas)[:1]:
+        formula = result.about["bounds"][bound]["formula"]
+        label = f"bound: {formula if len(formula) < 28 else bound}"
+        curves.draw_bound(ax, result, bounds, bound, label)
+        colour = curves.bound_look(result, bound)["color"]
+        _mark(ax, size.get(bound), delta, "the bound\nasks for {:,}", colour, 0.27)
+    canvas.limit(ax)
+    canvas.legend()
+
+
+def _mark(ax: Axes, m: int | None, delta: float, text: str, colour: str, height: float) -> None:
+    if m is None or pd.isna(m) or m > 3 * ax.get_xlim()[1]:
+        return
+    ax.plot([m, m], [1e-300, delta], color=colour, linewidth=1.1, scaley=False)
+    ax.annotate(
+        text.format(m),
+        (m, height),
+        (-7, 0),
+        xycoords=("data", "axes fraction"),
+        textcoords="offset points",
+        ha="right",
+        color=colour,
+        fontweight="bold",
+        bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.75, "pad": 1},
+    )

@@ -1,0 +1,27 @@
+"""The `plot.*` keys."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from sim.spec import Count, Listed, OpenProbability, Positive, Real, spec
+
+Inches = Annotated[Real, Field(ge=2, le=40)]
+Limits = tuple[Real, Real]
+
+
+@spec
+class PlotOptions:
+    size: tuple[Inches, Inches] | None = None
+    font_size: Positive = Field(default=12.0, ge=4, le=48)
+    dpi: Count = Field(default=130, ge=30, le=600)
+    title: Annotated[str, BeforeValidator(str)] | None = None
+    xlim: Limits | None = None
+    ylim: Limits | None = None
+    bounds: Listed[str] | None = None
+    epsilon: OpenProbability | None = None
+
+    def __post_init__(self) -> None:
+        for name, limits in (("xlim", self.xlim), ("ylim", self.ylim)):
+            if limits and not limits[0] < limits[1]:
+                raise ValueError(f"{name} should be [low,high], with low under high")

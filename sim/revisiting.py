@@ -1,0 +1,45 @@
+"""Go back to a saved run or sweep: judge new claims against it, and draw it again."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from sim.config.options import Options
+from sim.errors import InputError
+from sim.publishing import publish
+from sim.result import Result
+from sim.running import put_in_words
+from sim.storage.folder import claimed, locked
+from sim.storage.saved import as_json, load, read_record
+from sim.studies.simulation.judging import claims_about, judge
+from sim.sweeps.combining import combine, job_folders
+from sim.theory.claims import ClaimKeys
+
+
+def reopen(folder: Path, claims: ClaimKeys) -> Result:
+    """The saved result, with these claims added. The folder is left as it is."""
+    result = load(folder)
+    if not claims.claims():
+        return result
+    if "swept" in result.about:
+        jobs = [(values, reopen(path, claims)) for values, path in job_folders(result, folder)]
+        return combine(result, jobs)
+    if "statistics" not in result.about:
+        raise InputError(f"the run in {folder} has no failure probabilities to judge a claim by")
+    new = claims.claims(taken=tuple(result.about["bounds"]))
+    judge(result, claims_about(new, result.about["statistics"]))
+    result.answer = []
+    result.about["answers"] = list(dict.fromkeys([*result.about["answers"], "verdicts"]))
+    put_in_words(result)
+    return result
+
+
+def rebuild(folder: Path, claims: ClaimKeys, options: Options, plot_given: bool) -> Result:
+    """Write it again, in place or as a copy in `options.output`."""
+    result = reopen(folder, claims)
+    result.figures = list(options.figures) or result.figures
+    if plot_given:
+        result.config["plot"] = as_json(asdict(options.plot))  # type: ignore[call-overload]
+    destination, identity = options.output or folder, read_record(folder).get("identity", {})
+    with locked(folder) if destination == folder else claimed(destination, None):
+        publish(result, destination, identity, report=options.report)
+    return result

@@ -1,0 +1,92 @@
+"""Run one job from start to finish, in its folder if it has one."""
+
+import platform
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import sim
+from sim import answers
+from sim.config.building import Job
+from sim.execution.collector import Collector, Progress
+from sim.execution.ledger import Ledger
+from sim.execution.threads import available_cores
+from sim.invocation import Invocation
+from sim.plugins import check_name, module_of
+from sim.publishing import REPORT, publish, write_report
+from sim.report import figures
+from sim.result import Result
+from sim.storage.folder import CHECKPOINT, claimed
+from sim.storage.identity import identify
+from sim.storage.saved import as_json, load
+from sim.studies.base import Bench
+
+INTERRUPTED = "The run was interrupted, so these results are incomplete."
+
+_PACKAGES = ("numba", "numpy", "scipy", "pandas", "hydra-core")
+
+
+@dataclass(frozen=True)
+class Watcher:
+    """Who is told how a run is going."""
+
+    progress: Progress | None = None
+    announce: Callable[[str], None] = print
+
+
+def run_job(job: Job, invocation: Invocation, folder: Path | None, watcher: Watcher) -> Result:
+    for name in job.options.figures:
+        check_name(figures, name, "figure")
+    job.study.check()
+    if folder is None:
+        return _conduct(job, invocation, Ledger(), watcher)
+
+    identity = identify(job.config, job.study, versions())
+    with claimed(folder, identity) as record:
+        if record and record["complete"] and _same_but_for_machine(record["config"], job.config):
+            result = load(folder)
+            watcher.announce(f"{folder} already holds this run, complete.")
+            if job.options.report and not (folder / REPORT).exists():
+                write_report(result, folder)
+            return result
+        result = _conduct(job, invocation, Ledger(folder / CHECKPOINT), watcher)
+        interrupted = INTERRUPTED in result.notes
+        if record and record["complete"] and not result.complete:
+            result.notes.append(f"The earlier, complete tables in {folder} are kept as they were.")
+        else:
+            publish(result, folder, identity, report=job.options.report and not interrupted)
+    return result
+
+
+def put_in_words(result: Result) -> None:
+    for name in result.about.get("answers", ()):
+        result.answer += module_of(answers, name, "answer").answer(result)
+
+
+def versions() -> dict[str, str]:
+    own = {"pacsim": sim.__version__, "python": platform.python_version()}
+    return own | {name: version(name) for name in _PACKAGES}
+
+
+def _conduct(job: Job, invocation: Invocation, ledger: Ledger, watcher: Watcher) -> Result:
+    options, start = job.options, time.perf_counter()
+    threads = options.threads or available_cores()
+    with Collector(options.executor, threads, ledger, watcher.progress) as collector:
+        result = job.study.conduct(Bench(collector, watcher.announce))
+    if collector.interrupted:
+        result.complete = False
+        result.notes.insert(0, INTERRUPTED)
+    result.question, result.figures = options.question, list(options.figures)
+    result.config, result.invocation = as_json(job.config), asdict(invocation)
+    result.about, result.versions = as_json(result.about), versions()
+    units = {f"units_{kind}": count for kind, count in collector.units.items()}
+    result.timings = {"seconds": time.perf_counter() - start, "threads": threads, **units}
+    put_in_words(result)
+    return result
+
+
+def _same_but_for_machine(before: dict[str, object], now: dict[str, object]) -> bool:
+    blank = dict.fromkeys(("output", "threads", "executor", "report", "max_time"))
+    return bool(before | blank == as_json(now) | blank)

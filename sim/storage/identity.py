@@ -1,0 +1,62 @@
+"""All that a run's results depend on, so that only the same run may continue in its folder."""
+
+import dataclasses
+from collections.abc import Iterator
+from functools import partial
+from types import FunctionType
+from typing import Any
+
+from sim.kernels.fingerprint import fingerprint
+from sim.storage.saved import as_json
+
+Identity = dict[str, Any]
+
+FREE_KEYS = ("question", "output", "report", "figures", "plot", "threads", "executor", "max_time")
+"""These may change between one try and the next. So may `trials`, upwards."""
+
+
+def identify(config: dict[str, Any], study: Any, versions: dict[str, str]) -> Identity:
+    keys = {key: value for key, value in config.items() if key not in FREE_KEYS}
+    identity = dict(_flattened(as_json(keys), ""))
+    identity |= {f"the file of {key}": digest for key, digest in study.data_digests().items()}
+    identity |= {f"the source of {name}": digest for name, digest in _sources(study)}
+    return identity | {f"the version of {name}": versions[name] for name in ("pacsim", "numba")}
+
+
+def difference(before: Identity, now: Identity) -> str | None:
+    """The first thing that forbids continuing, in words."""
+    for key in {**now, **before}:
+        old, new = before.get(key), now.get(key)
+        if key == "trials" and new and old != 0 and _as_number(new) >= _as_number(old):
+            continue
+        if old != new:
+            hashed = key.startswith(("the file", "the source"))
+            return f"{key} has changed" if hashed else f"{key} was {old!r} and is now {new!r}"
+    return None
+
+
+def _as_number(value: Any) -> float:
+    return float(value or 0)
+
+
+def _flattened(node: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(node, dict):
+        for key, value in node.items():
+            yield from _flattened(value, f"{path}{key}.")
+    else:
+        yield path[:-1], node
+
+
+def _sources(value: Any) -> Iterator[tuple[str, str]]:
+    """A fingerprint of each class and function that the study is made of."""
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _sources(item)
+    elif isinstance(value, partial):
+        yield from _sources(value.func)
+    elif isinstance(value, FunctionType):
+        yield value.__qualname__, fingerprint(value)
+    elif not isinstance(value, str | int | float | None):
+        yield type(value).__qualname__, fingerprint(type(value))
+        if dataclasses.is_dataclass(value):
+            yield from _sources([getattr(value, field.name) for field in dataclasses.fields(value)])

@@ -1,0 +1,167 @@
+"""One setting of a simulation, with the failure events that are measured in it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sim.arrays import Floats, Integers
+from sim.engine.runner import Runner
+from sim.engine.setting import Setting
+from sim.errors import InputError
+from sim.inference.intervals import HOLDOUT_LEVEL
+from sim.problem import Problem
+from sim.statistics.base import Context, Holdout
+from sim.studies.simulation.grid import grids
+from sim.studies.simulation.keys import SimulationKeys
+from sim.theory import assumptions as a
+from sim.theory.inversion import smallest_integer
+from sim.theory.laws import binomial
+
+_MOST_HISTOGRAMS = 4096
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Event:
+    """A statistic passing one epsilon."""
+
+    statistic: str
+    epsilon: float
+    m: Integers
+    threshold: float
+    row: int
+    columns: tuple[int, int, int]
+    """Where `Case.thresholds` has those for failed, surely failed and possibly failed."""
+    holdout: Holdout | None
+
+
+class Case:
+    """Making one checks that its parts suit each other, and compiles nothing."""
+
+    def __init__(self, keys: SimulationKeys, versus: SimulationKeys | None, name: str = "") -> None:
+        self.keys, self.name = keys, name
+        self.setting = _setting(keys, _setting(versus, None) if versus else None)
+        self.main = next(iter(self.setting.statistics))
+        self.grids = grids(keys, self.setting.facts[self.main])
+        self.stops: Integers = np.unique(np.concatenate(list(self.grids.values())))
+        if self.stops.size * len(self.setting.statistics) > _MOST_HISTOGRAMS:
+            raise InputError(
+                f"{self.stops.size:,} values of m, for each statistic, pass the limit of "
+                f"{_MOST_HISTOGRAMS:,} in all: use fewer"
+            )
+        Runner(self.setting, self.stops)
+        self.events, self.thresholds = self._events()
+        self._check_method()
+
+    def qualified(self, statistic: str) -> str:
+        """A statistic's name in the tables."""
+        return f"{statistic}/{self.name}" if self.name else statistic
+
+    def allows_rare(self, event: Event) -> bool:
+        return self.keys.method != "plain" and self.setting.compiled and event.holdout is None
+
+    def cannot_fail(self, event: Event) -> bool:
+        """A hypothesis that only ever grows inside the target has at most its mass as risk."""
+        facts = self.setting.facts[event.statistic]
+        inside = {a.TIGHTEST_FIT, a.SINGLETON_LEARNER, a.LITERAL_ELIMINATION} & set(facts.holds)
+        light = facts.numbers.get("target_mass", 1.0) <= event.threshold
+        return facts.kind == "risk" and bool(inside) and not facts.unmet(a.REALIZABLE) and light
+
+    @cached_property
+    def notes(self) -> list[str]:
+        context = self.setting.context
+        problem = context.problem
+        notes = [*problem.distribution.notes, *problem.concept.notes]
+        notes += context.learner.notes(problem)
+        for name, statistic in self.setting.measured.items():
+            notes += statistic.notes(context, int(self.stops[-1]))
+            if holdout := statistic.holdout(context):
+                notes.append(
+                    f"The {statistic.label or name} is estimated on {holdout.points:,} test "
+                    "points a trial, and the intervals are widened by the trials that these leave "
+                    "undecided."
+                )
+        if light := [f"{event.epsilon:g}" for event in self.events if self.cannot_fail(event)]:
+            notes.append(
+                f"Warning: the target's mass, {problem.concept.mass:.4g}, is no more than epsilon = "
+                f"{', '.join(light)}, so the learner can never fail there. Raise target.mass or "
+                "lower epsilon."
+            )
+        return notes
+
+    def _events(self) -> tuple[list[Event], Floats]:
+        """Those, and the thresholds that plain trials count, as [statistic, threshold]."""
+        events: list[Event] = []
+        rows: list[list[float]] = []
+        for row, (name, statistic) in enumerate(self.setting.statistics.items()):
+            rows.append(counted := [])
+            if statistic.event == "none":
+                continue
+            holdout = statistic.holdout(self.setting.context)
+            fixed = statistic.threshold
+            for epsilon, m in (self.grids if fixed is None else {fixed: self.stops}).items():
+                threshold, first = self.setting.facts[name].threshold(epsilon), len(counted)
+                counted += [threshold, *(_undecided(holdout, threshold) if holdout else ())]
+                events.append(
+                    Event(
+                        statistic=name,
+                        epsilon=epsilon,
+                        m=m,
+                        threshold=threshold,
+                        row=row,
+                        columns=(first, first + 1, first + 2) if holdout else (first,) * 3,
+                        holdout=holdout,
+                    )
+                )
+        width = max(map(len, rows))
+        return events, np.array([row + [np.inf] * (width - len(row)) for row in rows])
+
+    def _check_method(self) -> None:
+        keys, main = self.keys, [event for event in self.events if event.statistic == self.main]
+        if keys.method == "rare" and not self.setting.compiled:
+            raise InputError("method=rare needs Numba parts, and one here is Python: use auto")
+        if any(event.holdout for event in main) and (keys.method == "rare" or keys.precision):
+            asked = "method=rare" if keys.method == "rare" else "precision"
+            raise InputError(
+                f"{asked} needs an exact risk, and here it is estimated on a holdout sample: "
+                "leave it out, or choose parts whose risk is exact"
+            )
+
+
+def _setting(keys: SimulationKeys, rival: Setting | None) -> Setting:
+    distribution = keys.distribution
+    tested = keys.test_distribution or distribution.average()
+    if (tested.d, tested.space) != (distribution.d, distribution.space):
+        raise InputError("test_distribution must draw the same kind of point as distribution")
+    concept = keys.target.concept(distribution.average())
+    problem = Problem(
+        distribution=distribution, test_distribution=tested, concept=concept, noise=keys.noise
+    )
+    context = Context(
+        problem=problem,
+        learner=keys.learner,
+        hypotheses=keys.learner.hypotheses(problem),
+        holdout=keys.holdout,
+        always_holdout=keys.risk == "holdout",
+    )
+    listed = [(name, statistic) for name, statistic in keys.statistics.items() if statistic]
+    if not listed:
+        raise InputError("statistics is empty: list at least one")
+    measured = dict(listed[:1] + [pair for pair in listed[1:] if pair[1].suits(context)])
+    return Setting(
+        context=context, measured=measured, rival=rival and rival.only(next(iter(rival.measured)))
+    )
+
+
+def _undecided(holdout: Holdout, threshold: float) -> tuple[float, float]:
+    """The estimates above which a trial has surely failed, and has possibly failed.
+
+    They are the quantiles of the estimate for a trial that is right on the threshold.
+    """
+    n, offset, slope = holdout
+    if slope == 0 or not 0 <= (share := (threshold - offset) / slope) < 1:
+        return threshold, threshold
+    surely = smallest_integer(lambda k: bool(binomial.at_least(k, n, share) <= HOLDOUT_LEVEL))
+    possibly = smallest_integer(lambda k: bool(binomial.at_most(k - 1, n, share) > HOLDOUT_LEVEL))
+    assert surely and possibly
+    return offset + slope * (surely - 0.5) / n, offset + slope * (possibly - 1.5) / n

@@ -1,0 +1,127 @@
+"""Turn tallies into estimates: one row for each event and each m at which it was measured."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from sim.arrays import Array, Integers
+from sim.engine.replicas import Replicas
+from sim.engine.tally import NO_TRIAL, Tally
+from sim.inference.intervals import limits
+from sim.studies.simulation.case import Case, Event
+from sim.studies.simulation.rare_planning import Source
+
+PLAIN = -1
+"""The `source` of a row that plain trials give; other rows have the number of theirs."""
+
+_FEWEST_REPLICAS = 8
+_MOST_COLLAPSED = 0.1
+_WIDEST_SCATTER = 1.25
+"""Replicas whose standard deviation passes this multiple of their mean disagree."""
+
+_COLUMNS = {
+    "statistic": "str",
+    "m": "int64",
+    "epsilon": "float64",
+    "method": "str",
+    "trials": "int64",
+    "failures": "Int64",
+    "estimate": "float64",
+    "interval": "str",
+    "surely_failed": "Int64",
+    "possibly_failed": "Int64",
+    "failing_trial": "Int64",
+    "replicas": "Int64",
+    "particles": "Int64",
+    "relative_se": "float64",
+    "on_grid": "bool",
+    "source": "int64",
+}
+
+
+def evidence(
+    case: Case, stops: Integers, tally: Tally | None, rare: Sequence[tuple[Source, Replicas | None]]
+) -> pd.DataFrame:
+    curves = [_curve(event, stops, tally, rare) for event in case.events]
+    table = pd.DataFrame(
+        {
+            name: pd.array(np.concatenate([curve[name] for curve in curves] or [[]]), dtype=dtype)
+            for name, dtype in _COLUMNS.items()
+        }
+    )
+    low, high = limits(table, 1 - case.keys.confidence)
+    measured = (table["method"] != "none").to_numpy()
+    return table.assign(
+        ci_low=np.where(measured, low, np.nan), ci_high=np.where(measured, high, np.nan)
+    )
+
+
+def _curve(
+    event: Event,
+    stops: Integers,
+    tally: Tally | None,
+    rare: Sequence[tuple[Source, Replicas | None]],
+) -> dict[str, Array]:
+    usable = [
+        (number, source, replicas, source.wanted & (source.epsilon == event.epsilon))
+        for number, (source, replicas) in enumerate(rare)
+        if source.statistic == event.statistic and replicas and replicas.count >= _FEWEST_REPLICAS
+    ]
+    m = np.unique(np.concatenate([stops, *(source.m[own] for _, source, _, own in usable)]))
+    curve: dict[str, Array] = {name: np.full(m.size, np.nan) for name in _COLUMNS}
+    curve |= {
+        "statistic": np.full(m.size, event.statistic, object),
+        "m": m,
+        "epsilon": np.full(m.size, event.epsilon),
+        "method": np.full(m.size, "none", object),
+        "trials": np.zeros(m.size, np.int64),
+        "interval": np.full(m.size, "none", object),
+        "on_grid": np.isin(m, event.m),
+        "source": np.full(m.size, PLAIN),
+    }
+
+    def fill(sizes: Integers, values: dict[str, object]) -> None:
+        for name, value in values.items():
+            curve[name][np.searchsorted(m, sizes)] = value
+
+    if tally:
+        fill(stops, _from_trials(event, tally))
+    for number, source, replicas, own in usable:
+        fill(source.m[own], _from_replicas(replicas, own, source.plan.particles))
+        fill(source.m[own], {"source": number})
+    return curve
+
+
+def _from_trials(event: Event, tally: Tally) -> dict[str, object]:
+    failed, surely, possibly = tally.failures[:, event.row, event.columns].T
+    first = tally.first_failure[:, event.row, event.columns[1]]
+    kind = "holdout" if event.holdout else np.where(failed == 0, "upper_limit", "exact")
+    return {
+        "method": "plain",
+        "trials": tally.trials,
+        "failures": failed,
+        "estimate": failed / tally.trials,
+        "interval": kind,
+        "surely_failed": surely,
+        "possibly_failed": possibly,
+        "failing_trial": np.where(first == NO_TRIAL, np.nan, first),
+    }
+
+
+def _from_replicas(replicas: Replicas, own: Array, particles: int) -> dict[str, object]:
+    n = int(replicas.count)
+    mean = replicas.total[own] / n
+    with np.errstate(invalid="ignore", divide="ignore"):
+        variance = np.maximum(replicas.squares[own] / n / mean**2 - 1, 0) * n / (n - 1)
+    reliable = (replicas.collapsed[own] <= _MOST_COLLAPSED * n) & (variance <= _WIDEST_SCATTER**2)
+    # Where every particle fails, the replicas agree, yet one in all of them might have passed.
+    relative_se = np.hypot(np.sqrt(variance / n), 2 / (n * particles))
+    return {
+        "method": "rare",
+        "estimate": mean,
+        "interval": np.where(reliable, "approximate", "unreliable"),
+        "replicas": n,
+        "particles": particles,
+        "relative_se": relative_se,
+    }

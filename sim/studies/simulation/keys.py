@@ -1,0 +1,75 @@
+"""The keys of a simulation. `conf/study/simulation.yaml` says what each means."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, InstanceOf
+
+from sim.distributions.base import Distribution
+from sim.distributions.python import as_distribution
+from sim.learners.base import Learner
+from sim.learners.python import as_learner
+from sim.spec import Count, Listed, Natural, OpenProbability, Positive, Real, Several, spec
+from sim.statistics.base import Statistic
+from sim.statistics.python import as_statistic
+from sim.studies.base import Study
+from sim.targets.base import Target
+from sim.theory.claims import ClaimKeys
+
+LARGEST_M = 10**8
+MOST_SIZES = 2000
+
+Size = Annotated[Count, Field(le=LARGEST_M)]
+Levels = Annotated[Several[OpenProbability], Field(max_length=200)]
+AnyDistribution = Annotated[InstanceOf[Distribution], BeforeValidator(as_distribution)]
+AnyLearner = Annotated[InstanceOf[Learner], BeforeValidator(as_learner)]
+AnyStatistic = Annotated[InstanceOf[Statistic] | None, BeforeValidator(as_statistic)]
+
+
+@spec
+class GridKeys:
+    points: Count = Field(default=16, le=MOST_SIZES)
+    scale: Literal["linear", "log"] = "linear"
+    until: Size | None = None
+
+
+@spec
+class RareKeys:
+    replicas: Count = Field(default=32, ge=8, le=10**6)
+    particles: Annotated[Count, Field(le=2**16)] | None = None
+
+
+@spec
+class ReplayKeys:
+    trial: Annotated[Natural, Field(le=10**15)] | Literal["rare"] | None = None
+    m: Size | None = None
+    statistic: str | None = None
+
+
+@spec
+class SimulationKeys(Study, ClaimKeys):
+    distribution: AnyDistribution
+    test_distribution: AnyDistribution | None = None
+    target: InstanceOf[Target]
+    noise: Real = Field(default=0.0, ge=0, le=0.5)
+    learner: AnyLearner
+    statistics: dict[str, AnyStatistic]
+    bounds: Listed[str] = ()
+    label: str = "main"
+
+    m: Annotated[Several[Size], Field(max_length=MOST_SIZES)] | None = None
+    grid: GridKeys = Field(default_factory=GridKeys)
+    epsilon: Levels = (0.1,)
+    delta: Levels = (0.05,)
+
+    trials: Annotated[Natural, Field(le=10**15)] | None = None
+    budget: Positive = 5.0
+    method: Literal["auto", "plain", "rare"] = "auto"
+    rare: RareKeys = Field(default_factory=RareKeys)
+    risk: Literal["auto", "holdout"] = "auto"
+    holdout: Count = Field(default=10_000, le=10**7)
+    confidence: OpenProbability = 0.95
+    precision: OpenProbability | None = None
+    max_time: Positive | None = None
+
+    replay: ReplayKeys = Field(default_factory=ReplayKeys)
+    answers: Listed[str] = ()

@@ -1,0 +1,161 @@
+"""Run one case: plan it, collect its units, and go on until it is as precise as was asked."""
+
+import math
+import time
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from sim.engine.plain import PlainPlan
+from sim.engine.replicas import Replicas
+from sim.engine.runner import Runner, trial_keys
+from sim.engine.tally import Tally
+from sim.execution.collector import Collector
+from sim.studies.base import Bench
+from sim.studies.simulation.case import Case
+from sim.studies.simulation.evidence import PLAIN, evidence
+from sim.studies.simulation.plain_planning import plain_plan, total
+from sim.studies.simulation.rare_planning import Source, rare_plans
+
+_SAFETY = 2.0
+"""A pilot's idea of the effort is raised by this factor, so that one more round is enough."""
+_BLIND_GROWTH = 30.0
+_MOST_TRIALS = 10**15
+_LONG_WAIT = 60.0
+
+
+@dataclass
+class Measurement:
+    evidence: pd.DataFrame
+    tally: Tally | None = None
+    complete: bool = True
+    notes: list[str] = field(default_factory=list)
+
+
+def measure(case: Case, bench: Bench, deadline: float) -> Measurement:
+    if case.keys.trials == 0:
+        return Measurement(evidence(case, case.stops, None, []))
+    collector = bench.collector
+    plain = plain_plan(case, collector)
+    _announce(case, plain, bench)
+    rare = rare_plans(case, plain, collector)
+    work = _Work(case, plain, rare.sources, collector, deadline)
+    if case.keys.precision:
+        cannot_fail = [event for event in case.events if case.cannot_fail(event)]
+        never = {(e.statistic, e.epsilon, m) for e in cannot_fail for m in e.m}
+        return _to_precision(work, case.keys.precision, rare.out_of_reach | never)
+    measurement = work.collect(work.everything)
+    if not (measurement.complete or collector.interrupted):
+        measurement.notes.append("max_time was spent before all the trials were done.")
+    return measurement
+
+
+class _Work:
+    """A case's plans, numbered as `source` is, and the best tally of each so far."""
+
+    def __init__(
+        self,
+        case: Case,
+        plain: PlainPlan,
+        sources: list[Source],
+        collector: Collector,
+        deadline: float,
+    ) -> None:
+        self.case, self.collector, self.deadline = case, collector, deadline
+        self.everything = [PLAIN, *range(len(sources))]
+        self._plain, self._sources = plain, list(sources)
+        self._tally: Tally | None = None
+        self._replicas: list[Replicas | None] = [None] * len(sources)
+
+    def renew(self, number: int, growth: float, stream: str) -> None:
+        """Make one plan larger, and independent of what it was."""
+        if number == PLAIN:
+            end = min(math.ceil(self._plain.end * growth), _MOST_TRIALS)
+            self._plain = replace(self._plain, end=end, stream=stream)
+        else:
+            source = self._sources[number]
+            plan = replace(source.plan, units=math.ceil(source.plan.units * growth), stream=stream)
+            self._sources[number] = source._replace(plan=plan)
+
+    def collect(self, numbers: list[int]) -> Measurement:
+        blocks = self._plain.split() if PLAIN in numbers else []
+        rare = [number for number in numbers if number != PLAIN]
+        plans = [*blocks, *(self._sources[number].plan for number in rare)]
+        label = self.case.keys.label
+        tallies = self.collector.collect(
+            plans, label if self.case.name else "Trials", self.deadline
+        )
+
+        # A round that was cut short replaces the one before only if it got as far.
+        tally = total(tallies[: len(blocks)])
+        if tally and tally.trials >= (self._tally.trials if self._tally else 0):
+            self._tally = tally
+        for number, new in zip(rare, tallies[len(blocks) :], strict=True):
+            old = self._replicas[number]
+            if new and new.count >= (old.count if old else 0):
+                self._replicas[number] = new
+        sources = list(zip(self._sources, self._replicas, strict=True))
+        table = evidence(self.case, self._plain.stops, self._tally, sources)
+        return Measurement(table, self._tally, self.collector.finished(plans))
+
+
+def _to_precision(
+    work: _Work, precision: float, hopeless: set[tuple[str, float, int]]
+) -> Measurement:
+    """A first round is a pilot: it sets the size of the second, which starts afresh.
+
+    Only a plan that still falls short, which the safety factor makes rare, is run again.
+    """
+    for number in work.everything:
+        work.renew(number, 1, "effort")
+    numbers, rounds = work.everything, 0
+    while numbers:
+        measurement = work.collect(numbers)
+        cells = measurement.evidence.query("on_grid and interval != 'holdout'")
+        names = zip(cells["statistic"], cells["epsilon"], cells["m"], strict=True)
+        cells = cells[np.array([name not in hopeless for name in names], bool)]
+        half_width = (cells["ci_high"] - cells["ci_low"]) / (2 * cells["estimate"])
+        widest = half_width.fillna(math.inf).groupby(cells["source"]).max()
+        out_of_time = time.monotonic() > work.deadline
+        numbers = work.everything if rounds == 0 else widest.index[widest > precision].tolist()
+        if not measurement.complete or (numbers and out_of_time):
+            measurement.complete = False
+            if not work.collector.interrupted:
+                measurement.notes.append(
+                    f"max_time was spent before the precision of {precision:g} was reached: "
+                    f"the widest relative half-width is {widest.max():.2g}."
+                )
+            return measurement
+        for number in numbers:
+            growth = _SAFETY * (widest.get(number, 0.0) / precision) ** 2
+            growth = _BLIND_GROWTH if growth > 1e9 else max(growth, 1.0)
+            work.renew(number, growth, "trials" if rounds == 0 else f"trials-{rounds}")
+        rounds += 1
+    if widest.size:
+        measurement.notes.append(
+            f"The precision of {precision:g} was reached: the widest relative half-width is "
+            f"{widest.max():.2g}."
+        )
+    if hopeless:
+        measurement.notes.append(
+            "Where no trial could be made to fail, no precision applies: those rows are upper "
+            "limits."
+        )
+    return measurement
+
+
+def _announce(case: Case, plan: PlainPlan, bench: Bench) -> None:
+    """Warn of a long wait. Python's speed cannot be guessed, so a trial of it is timed."""
+    if case.setting.compiled:
+        seconds = plan.end * case.setting.cost(plan.stops) * 1e-9 / bench.collector.threads
+        if seconds < _LONG_WAIT:
+            return
+    else:
+        runner = Runner(case.setting, plan.stops)
+        for index in range(2):  # The first one compiles.
+            start = time.perf_counter()
+            plan.values(runner, trial_keys(plan.seed, plan.stream, index, 1), index)
+        seconds = plan.end * (time.perf_counter() - start)
+    wait = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:,.0f} minutes"
+    bench.announce(f"{plan.end:,} trials will take roughly {wait}.")

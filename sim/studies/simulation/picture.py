@@ -1,0 +1,126 @@
+"""One trial, replayed and kept as tables that a figure can draw."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from sim.arrays import Floats, Words
+from sim.engine import levels, splitting
+from sim.engine.plain import REPORTED
+from sim.engine.runner import replay, trial_keys
+from sim.errors import InputError, suggest
+from sim.statistics.base import Context, Replay
+from sim.studies.simulation import rare_planning
+from sim.studies.simulation.case import Case, Event
+
+_PIXELS = 480
+_MOST_POINTS = 2000
+_LARGEST_SLICED = 100
+
+
+def focus(epsilons: list[float]) -> float:
+    """The epsilon that pictures and sentences are about: the middle one."""
+    return sorted(epsilons)[len(epsilons) // 2]
+
+
+def is_shown(case: Case, cases: list[Case]) -> bool:
+    """A trial that was asked for is always replayed; otherwise one that can be drawn."""
+    keys, distribution = cases[0].keys.replay, case.keys.distribution
+    if keys.statistic:
+        known = {each.qualified(event.statistic): each for each in cases for event in each.events}
+        if keys.statistic not in known:
+            raise InputError(f"replay.statistic is unknown: {suggest(keys.statistic, known)}")
+        return known[keys.statistic] is case
+    if keys.trial is not None:
+        return True
+    return case.keys.trials != 0 and distribution.space == "real" and distribution.d <= 2
+
+
+def picture(case: Case) -> dict[str, pd.DataFrame]:
+    keys, context = case.keys.replay, case.setting.context
+    epsilon = focus(list(case.grids))
+    sizes = case.grids[epsilon]
+    m = keys.m or min(int(sizes[sizes.size // 4]), _MOST_POINTS if keys.trial is None else 10**9)
+    if keys.trial == "rare":
+        trial, segment = _rare_failure(case, _event(case, epsilon), m)
+    else:
+        trial, segment = trial_keys(case.keys.seed, REPORTED, keys.trial or 0, 1), 0
+    seen = replay(case.setting, m, trial, segment)
+
+    described = {"trial": str(keys.trial or 0), "m": m, "epsilon": epsilon}
+    values = {"statistic": list(map(case.qualified, seen.values)), "value": seen.values.values()}
+    tables = {"trial": pd.DataFrame(values | described)}
+    if context.problem.distribution.space == "real":
+        tables |= _geometry(context, seen)
+    for statistic in case.setting.measured.values():
+        tables |= statistic.illustrate(context, seen, epsilon)
+    return {name: table.assign(case=case.keys.label) for name, table in tables.items()}
+
+
+def _event(case: Case, epsilon: float) -> Event:
+    name = case.keys.replay.statistic or case.qualified(case.main)
+    events = [event for event in case.events if case.qualified(event.statistic) == name]
+    if not events or events[0].holdout or not case.setting.compiled:
+        raise InputError("replay.trial=rare needs rare-event estimation: give a trial's index")
+    return min(events, key=lambda event: abs(event.epsilon - epsilon))
+
+
+def _rare_failure(case: Case, event: Event, m: int) -> tuple[Words, int]:
+    """The keys of a failing trial, taken from a rare-event population, and its segment length."""
+    if rare_planning.can_split(case, event.statistic):
+        pilot = rare_planning.splitting_pilot(case, event, m)
+        segment = int(pilot.run(0).segment)
+        particles = splitting.Population(replace(pilot.plan, segment=segment), 1)
+        if particles.advance()[-1] > 0:
+            return particles.keys[:, 0], segment
+    else:
+        climber = rare_planning.levels_pilot(case, [event], m, 512, levels.MOST_LEVELS)
+        population = levels.Population(replace(climber.plan, ladder=climber.run(0)), 1)
+        if population.climb()[0] > 0:
+            return population.keys[:, population.values.argmax()], population.segment
+    raise InputError(f"no trial could be made to fail at m = {m}: lower replay.m or epsilon")
+
+
+def _geometry(context: Context, seen: Replay) -> dict[str, pd.DataFrame]:
+    """The points, and runs of pixels that the target and the hypothesis label alike.
+
+    Beyond two dimensions, the pixels are a slice through the centre of the distribution.
+    """
+    problem, distribution = context.problem, context.problem.distribution
+    plane = np.zeros((len(seen.x), 2))
+    plane[:, : distribution.d] = seen.x[:, : min(2, distribution.d)]
+    first = _edges(plane[:, 0])
+    second = _edges(plane[:, 1]) if distribution.d > 1 else np.array([-1.0, 1.0])
+    middles = np.meshgrid(*((edges[1:] + edges[:-1]) / 2 for edges in (first, second)))
+    points = {"x1": plane[:, 0], "x2": plane[:, 1], "label": seen.y}
+    tables = {"trial_points": pd.DataFrame(points).head(_MOST_POINTS)}
+    if distribution.d > _LARGEST_SLICED:
+        return tables
+
+    x = np.tile(distribution.centre[:, None], middles[0].size)
+    x[:2] = np.reshape(middles, (2, -1))[: distribution.d]
+    hypothesis = context.hypotheses.classify(seen.hypothesis, x)
+    # A target that reads hidden rows has no region of its own.
+    target = 2 if distribution.hidden else problem.concept.hypotheses.classify(seen.target, x)
+    codes = (hypothesis + 2 * target).reshape(middles[0].shape)
+    row, start = np.nonzero(np.diff(codes, axis=1, prepend=-1))
+    end = np.where(np.append(row[1:], -1) == row, np.roll(start, -1), codes.shape[1])
+    regions = {
+        "left": first[start],
+        "right": first[end],
+        "bottom": second[row],
+        "top": second[row + 1],
+        "pixels": end - start,
+        "hypothesis": codes[row, start] % 2,
+        "target": pd.Series(codes[row, start] // 2, dtype="Int64").replace(2, pd.NA),
+    }
+    return tables | {"trial_regions": pd.DataFrame(regions)}
+
+
+def _edges(values: Floats) -> Floats:
+    """Pixel edges that cover the points, but for far outliers."""
+    low, high = np.quantile(values, [0.25, 0.75])
+    low, high = np.clip([values.min(), values.max()], 5 * low - 4 * high, 5 * high - 4 * low)
+    margin = 0.08 * (high - low) or 0.5
+    return np.linspace(low - margin, high + margin, _PIXELS + 1)

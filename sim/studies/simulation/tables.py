@@ -1,0 +1,113 @@
+"""One case's rows of the tables that every simulation writes."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.engine import histogram
+from sim.engine.tally import GREATEST, LEAST, SQUARES, SUM, Tally
+from sim.inference.sample_complexity import sample_size
+from sim.studies.simulation.case import Case
+from sim.studies.simulation.measurement import Measurement
+from sim.theory.laws import law_for
+
+QUANTILES = {"q05": 0.05, "q25": 0.25, "q75": 0.75, "q95": 0.95, "q99": 0.99}
+SAMPLE_COMPLEXITY = ["statistic", "epsilon", "delta", "source", "m", "m_low", "m_high", "note"]
+
+_FIRST = ["statistic", "m", "epsilon", "method", "trials", "failures", "estimate"]
+_FIRST += ["ci_low", "ci_high", "exact"]
+_STATISTICS = ["statistic", "m", "mean", "mean_se", "min", "median", "max", *QUANTILES]
+_BARS = 60
+
+
+def case_tables(case: Case, measurement: Measurement) -> dict[str, pd.DataFrame]:
+    tables = {
+        "results": _results(case, measurement.evidence),
+        "sample_complexity": _sample_complexity(case, measurement.evidence),
+        **_summaries(case, measurement.tally),
+    }
+    return {
+        name: table.assign(statistic=table["statistic"].map(case.qualified), case=case.keys.label)
+        for name, table in tables.items()
+    }
+
+
+def describe(case: Case) -> dict[str, dict[str, Any]]:
+    """What figures, answers and later claims need to know about each statistic."""
+    return {
+        case.qualified(name): {
+            "name": name,
+            "case": case.keys.label,
+            "main": name == case.main,
+            "label": statistic.label or name.replace("_", " "),
+            "event": statistic.event,
+            "threshold": statistic.threshold,
+            "alarm": statistic.alarm,
+            "delta": sorted(set(case.keys.delta)),
+            "facts": asdict(case.setting.facts[name]),
+        }
+        for name, statistic in case.setting.statistics.items()
+    }
+
+
+def _results(case: Case, evidence: pd.DataFrame) -> pd.DataFrame:
+    exact = [np.zeros(0)]
+    for event in case.events:
+        facts = case.setting.facts[event.statistic]
+        law = law_for(facts)
+        exact.append(law.values(event.m, event.epsilon, facts) if law else event.m * math.nan)
+    table = evidence[evidence["on_grid"]].drop(columns=["on_grid", "source"])
+    table = table.assign(exact=np.concatenate(exact))
+    return table[[*_FIRST, *table.columns.drop(_FIRST)]]
+
+
+def _sample_complexity(case: Case, evidence: pd.DataFrame) -> pd.DataFrame:
+    rows: list[tuple[object, ...]] = []
+    curves = dict(iter(evidence[evidence["method"] != "none"].groupby(["statistic", "epsilon"])))
+    for event in case.events:
+        name, epsilon = event.statistic, event.epsilon
+        facts, curve = case.setting.facts[name], curves.get((name, epsilon))
+        for delta in sorted(set(case.keys.delta)):
+            if curve is not None:
+                size = sample_size(curve, delta, never_rises=case.setting.never_rises(name))
+                rows.append((name, epsilon, delta, "simulation", *size))
+            if (law := law_for(facts)) and (m := law.sample_size(epsilon, delta, facts)):
+                rows.append((name, epsilon, delta, "exact", m, m, m, ""))
+    return sizes_table(rows)
+
+
+def sizes_table(rows: list[tuple[object, ...]]) -> pd.DataFrame:
+    kinds = dict.fromkeys(["m", "m_low", "m_high"], "Int64") | {"epsilon": float, "delta": float}
+    return pd.DataFrame(rows, columns=SAMPLE_COMPLEXITY).astype(kinds)
+
+
+def _summaries(case: Case, tally: Tally | None) -> dict[str, pd.DataFrame]:
+    """Moments and quantiles, the quantile that each delta asks about, and coarse histograms."""
+    statistics, quantiles, bars = [], [], []
+    deltas = sorted(set(case.keys.delta))
+    levels = np.array([0.5, *QUANTILES.values(), *(1 - delta for delta in deltas)])
+    for row, name in enumerate(case.setting.statistics if tally else ()):
+        assert tally
+        n = int(tally.trials)
+        for stop, m in enumerate(case.stops.tolist()):
+            moments, (values, counts) = tally.moments[stop, row], tally.histogram(stop, row)
+            mean, least, greatest = moments[SUM] / n, moments[LEAST], moments[GREATEST]
+            variance = max(moments[SQUARES] / n - mean**2, 0.0) if least < greatest else 0.0
+            error = math.sqrt(variance / (n - 1)) if n > 1 else math.nan
+            median, *rest = np.clip(histogram.quantiles(values, counts, levels), least, greatest)
+            fixed, asked = rest[: len(QUANTILES)], rest[len(QUANTILES) :]
+            statistics.append((name, m, mean, error, least, median, greatest, *fixed, n))
+            quantiles += [
+                (name, m, delta, value if delta * n >= 10 else math.nan)
+                for delta, value in zip(deltas, asked, strict=True)
+            ]
+            if name == case.main:
+                bars += [(name, m, *bar) for bar in histogram.coarsen(values, counts, _BARS)]
+    return {
+        "statistics": pd.DataFrame(statistics, columns=[*_STATISTICS, "trials"]),
+        "quantiles": pd.DataFrame(quantiles, columns=["statistic", "m", "delta", "quantile"]),
+        "histograms": pd.DataFrame(bars, columns=["statistic", "m", "left", "right", "count"]),
+    }

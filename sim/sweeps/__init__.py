@@ -1,0 +1,1 @@
+"""Sweeps: one job for each combination of values, and one result for them all."""

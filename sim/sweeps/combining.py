@@ -1,0 +1,95 @@
+"""The jobs of a sweep as one result."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sim import wording
+from sim.result import Result
+
+Values = dict[str, Any]
+"""One job's value of each swept key."""
+
+_MOST_ANSWERS = 8
+_CELL = ["statistic", "m", "epsilon"]
+
+
+def job_name(values: Values) -> str:
+    return ", ".join(f"{key}={value}" for key, value in values.items()) or "the job"
+
+
+def job_folders(sweep: Result, folder: Path) -> list[tuple[Values, Path]]:
+    """Each job that has tables."""
+    return [(job["values"], folder / str(job["number"])) for job in sweep.about["jobs"]]
+
+
+def combine(sweep: Result, jobs: list[tuple[Values, Result]]) -> Result:
+    """Fill in the tables and words of a result that so far only describes the sweep."""
+    pieces: dict[str, list[pd.DataFrame]] = {}
+    about = sweep.about | {"statistics": {}, "bounds": {}}
+    notes = [f"{name} failed: {why}" for name, why in sweep.about["failed"].items()]
+    for values, job in jobs:
+        for name, table in job.tables.items():
+            if not name.startswith("trial"):
+                pieces.setdefault(name, []).append(_labelled(table, values))
+        for key in ("statistics", "bounds"):
+            about[key] |= job.about.get(key, {})
+    for note in dict.fromkeys(note for _, job in jobs for note in job.notes):
+        names = [job_name(values) for values, job in jobs if note in job.notes]
+        notes.append(note if len(names) == len(jobs) else f"{'; '.join(names)}: {note}")
+
+    tables = {
+        name: pd.concat([table for table in each if len(table)] or each, ignore_index=True)
+        for name, each in pieces.items()
+    }
+    answer = [f"{job_name(v)}: {job.answer[0]}" for v, job in jobs[:_MOST_ANSWERS] if job.answer]
+    shown = jobs[0][1].shown[:1]
+    if "results" in tables:
+        about["confidence"] = jobs[0][1].about.get("confidence")
+        tables["worst_ratios"] = _worst_ratios(tables["bounds"], tables["results"])
+        shown = ["worst_ratios"] if len(tables["worst_ratios"]) else ["sample_complexity"]
+        answer += _about_claims(tables["worst_ratios"], about["bounds"])
+    complete = all(job.complete for _, job in jobs) and not sweep.about["failed"]
+    figures = ["sweep_failure", "sweep_sample_size"] if "results" in tables else []
+    return replace(
+        sweep,
+        tables=tables,
+        answer=answer,
+        notes=notes,
+        shown=shown,
+        about=about,
+        figures=figures,
+        complete=complete and sweep.about["finished"],
+    )
+
+
+def _labelled(table: pd.DataFrame, values: Values) -> pd.DataFrame:
+    """A swept key that is a column already, as m is, keeps that column."""
+    columns = {"job": job_name(values)}
+    columns |= {key: value for key, value in values.items() if key not in table}
+    return pd.concat([pd.DataFrame(columns, index=table.index), table], axis=1)
+
+
+def _worst_ratios(bounds: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
+    """Where each bound that applies comes nearest to being violated, or is violated most."""
+    trusted = results[~results["interval"].isin(["none", "unreliable"])]
+    rows = bounds[bounds["verdict"] != "not_applicable"].merge(
+        trusted[["job", *_CELL, "estimate", "ci_low", "ci_high"]], on=["job", *_CELL]
+    )
+    rows["ratio"] = (rows["estimate"] / rows["value"]).fillna(0.0)
+    # A violation that is sure outranks a larger ratio that may be chance.
+    rows["sure"] = rows["verdict"] == "violated"
+    worst = rows.sort_values(["sure", "ratio"], kind="stable").groupby("bound").tail(1)
+    columns = ["bound", "ratio", "verdict", "job", *_CELL, "estimate", "ci_low", "ci_high", "value"]
+    return worst[columns].iloc[::-1].reset_index(drop=True)
+
+
+def _about_claims(worst: pd.DataFrame, bounds: dict[str, Any]) -> list[str]:
+    return [
+        f"The worst ratio of estimate to '{row.bound}' is {wording.number(row.ratio)} "
+        f"({row.verdict}), with {row.job}, at m = {row.m:,} and epsilon = {row.epsilon:g}."
+        for row in worst.itertuples()
+        if bounds[row.bound]["claim"] or row.verdict == "violated"
+    ]

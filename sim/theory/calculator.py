@@ -1,0 +1,57 @@
+"""A theorem with the size of its class filled in, to calculate with."""
+
+import math
+from dataclasses import dataclass
+
+from sim.errors import InputError
+from sim.theory.bound import Bound
+from sim.theory.bounds import named
+from sim.theory.facts import Facts
+
+
+@dataclass(frozen=True)
+class Calculator:
+    theorem: Bound
+    facts: Facts
+
+    def probability(self, m: int, epsilon: float) -> float:
+        """The bound on the failure probability."""
+        _check(m=m, epsilon=epsilon)
+        if condition := set(self.theorem.unmet(m, epsilon, self.facts)) - set(self.theorem.needs):
+            raise InputError(f"'{self.theorem.name}' needs {condition.pop()}: raise m")
+        return self.theorem.value(m, epsilon, self.facts)
+
+    def sample_size(self, epsilon: float, delta: float) -> int | None:
+        """The fewest examples that it promises are enough; None if that is over 1e15."""
+        _check(epsilon=epsilon, delta=delta)
+        return self.theorem.sample_size(epsilon, delta, self.facts)
+
+    def epsilon(self, m: int, delta: float) -> float:
+        """The smallest epsilon that it promises with m examples; 1 if it promises none."""
+        _check(m=m, delta=delta)
+        return self.theorem.epsilon(m, delta, self.facts)
+
+    def __repr__(self) -> str:
+        return f"{self.theorem.name}: {self.theorem.formula} ({self.theorem.source})"
+
+
+def bound(name: str, *, d: int = 2, size: int | None = None, vc: int | None = None) -> Calculator:
+    """One of the built-in bounds, for a class in d dimensions, of this size or VC dimension.
+
+    >>> bound("rectangle").sample_size(epsilon=0.1, delta=0.05)
+    176
+    """
+    _check(d=d, size=1 if size is None else size, vc=1 if vc is None else vc)
+    facts = Facts(d=d, log_size=None if size is None else math.log(size), vc=vc)
+    theorem = named(name)
+    if math.isnan(theorem.log_value(1, 0.5, facts)):
+        raise InputError(f"'{name}' depends on the class: give size= or, for a VC bound, vc=")
+    return Calculator(theorem, facts)
+
+
+def _check(**values: float) -> None:
+    for name, value in values.items():
+        if name in ("epsilon", "delta") and not 0 < value < 1:
+            raise InputError(f"{name} should lie between 0 and 1, and is {value!r}")
+        if name not in ("epsilon", "delta") and not (value >= 1 and value % 1 == 0):
+            raise InputError(f"{name} should be a whole number from 1, and is {value!r}")
