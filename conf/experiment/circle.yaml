@@ -1,5 +1,6 @@
 # @package _global_
 # python -m sim experiment=circle
+# See: This bound is almost exact, because the proof has a single ring and needs no union bound.
 question: How tight is the bound for concentric circles?
 
 defaults:

@@ -1,5 +1,7 @@
 # @package _global_
 # python -m sim experiment=rectangle_proof
+# See: Nearly all the slack is in the first step. Missing one strip is common, but it seldom
+#   makes the risk exceed epsilon.
 question: Where does the four-strip proof for rectangles lose its sharpness?
 
 defaults:
