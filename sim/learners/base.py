@@ -16,6 +16,9 @@ from sim.spec import spec
 
 fit = HOLE
 
+DIVERGED = "diverged"
+"""A fit that reports 1 under this name has no hypothesis to speak of, and gets the risk 1."""
+
 
 class LearnerKernels(NamedTuple):
     """All that the engine knows of a learner."""

@@ -9,6 +9,7 @@ from sim.errors import InputError
 from sim.kernels.binding import HOLE, Kernel, bind
 from sim.kernels.lanes import Room
 from sim.kernels.trial import Trials
+from sim.learners.base import DIVERGED
 from sim.spec import spec
 from sim.statistics import disagreement
 from sim.statistics.base import Context, Holdout, Statistic
@@ -30,7 +31,9 @@ class Risk(Statistic):
 
     def kernel(self, context: Context, room: Room) -> Kernel:
         inner = disagreement.kernel(context, room)
-        params = (inner.params, self.offset(context), 1 - 2 * context.problem.noise)
+        reports = context.learner.reports
+        diverged = reports.index(DIVERGED) if DIVERGED in reports else -1
+        params = (inner.params, self.offset(context), 1 - 2 * context.problem.noise, diverged)
         return Kernel(bind(_rescaled, disagree=inner.function), params)
 
     def cost(self, context: Context, m: int) -> float:
@@ -62,7 +65,11 @@ class ExcessRisk(Risk):
 
 
 def _rescaled(params: Params, trials: Trials, out: Floats) -> None:
-    inner, offset, slope = params
+    inner, offset, slope, diverged = params
     disagree(inner, trials, out)
     for lane in range(out.shape[0]):
         out[lane] = offset + slope * out[lane]
+    if diverged >= 0:
+        for lane in range(out.shape[0]):
+            if trials.report[diverged, lane]:
+                out[lane] = 1.0
