@@ -9,7 +9,7 @@ from sim.arrays import Floats, Params, Words
 from sim.distributions.base import RadialLaw
 from sim.distributions.marginals import KnownMarginals
 from sim.kernels.binding import Kernel, jit
-from sim.kernels.random import normal_pair
+from sim.kernels.random import direction, normal_pair, normal_radius
 from sim.spec import Positive, Real, spec
 from sim.theory.assumptions import CONTINUOUS_PRODUCT, CONTINUOUS_RADIUS
 
@@ -20,9 +20,12 @@ def draw_normal(mean: float, std: float, words: Words, x: Floats) -> None:
     d, lanes = x.shape
     for axis in range(0, d - 1, 2):
         pair, out = words[axis : axis + 2], x[axis : axis + 2]
+        # Two short loops let the processor overlap more lanes than one long one does.
         for lane in range(lanes):
-            first, second = normal_pair(pair[0, lane], pair[1, lane])
-            out[0, lane], out[1, lane] = mean + std * first, mean + std * second
+            out[0, lane] = std * normal_radius(pair[0, lane])
+        for lane in range(lanes):
+            radius, (across, up) = out[0, lane], direction(pair[1, lane])
+            out[0, lane], out[1, lane] = mean + radius * across, mean + radius * up
     if d % 2:
         pair, last = words[d - 1 : d + 1], x[d - 1]
         for lane in range(lanes):

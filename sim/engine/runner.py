@@ -8,6 +8,7 @@ from sim.engine.machine import LEARNER_KEY, SAMPLE_KEY, Machine
 from sim.engine.setting import Setting
 from sim.kernels import random
 from sim.kernels.binding import HOLE, cached
+from sim.kernels.lanes import borrowed
 from sim.statistics.base import Replay
 
 LANES = open_work = begin = reset = learn = judge = HOLE
@@ -82,7 +83,7 @@ def _run(
     stops: Integers,
     out: Floats,
 ) -> None:
-    work = open_work(arrays)
+    params, work = borrowed(params), open_work(arrays)
     words, sample_keys, trials = work.words, work.keys[SAMPLE_KEY], keys.shape[1]
     for first in range(0, trials, LANES):
         # Lanes past the last trial repeat it, and are dropped.

@@ -8,7 +8,7 @@ from sim.arrays import Array, Floats, Integers, Params, Words
 from sim.engine.machine import SAMPLE_KEY, Machine, Work
 from sim.kernels import random
 from sim.kernels.binding import HOLE, jit
-from sim.kernels.lanes import in_lanes
+from sim.kernels.lanes import borrowed, in_lanes
 from sim.learners.base import copy_rows
 
 LANES = open_work = begin = reset = learn = judge = merge = sweep = take_part = learn_segment = HOLE
@@ -30,6 +30,7 @@ def _stage(
     estimates: Floats,
 ) -> float:
     """Advance through a span of segments, then sweep. Returns the new weight."""
+    params, population = borrowed(params), borrowed(population)
     work, states = open_work(arrays), in_lanes(population[0], LANES)
     keys, parents = population[1], population[2]
     (segment, words_each, threshold), (first, end, then_sweep) = shape, span

@@ -34,9 +34,7 @@ def _instruction(name: str, arity: int, flags: tuple[str, ...] = ()) -> Callable
 # processors. These two are one instruction each. They take infinities, but never NaN.
 smaller = _instruction("llvm.minnum", 2, ("nnan", "nsz"))
 larger = _instruction("llvm.maxnum", 2, ("nnan", "nsz"))
-multiply_add = _instruction("llvm.fmuladd", 3)
-accumulate = _instruction("llvm.fmuladd", 3, ("reassoc",))
-"""`total = accumulate(a, b, total)` adds a b to a sum whose terms may be taken in any order."""
+_multiply_add = _instruction("llvm.fmuladd", 3)
 
 
 def _population(_: Any, word: Any) -> Any:
@@ -53,31 +51,32 @@ count_ones = cast(Callable[[Any], int], intrinsic(_population))
 _ATANH = tuple(1 / (2 * k + 1) for k in reversed(range(10)))
 _SINE = tuple((-1) ** k / math.factorial(2 * k + 1) for k in reversed(range(8)))
 _COSINE = tuple((-1) ** k / math.factorial(2 * k) for k in reversed(range(9)))
-_SQRT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
+_SQRT_HALF_BITS, _ONE_BITS, _TWO_52_BITS = np.array([math.sqrt(0.5), 1, 2.0**52]).view(np.uint64)
 _LN2 = math.log(2)
 
 
 @jit
-def horner(coefficients: tuple[float, ...], x: float) -> float:
+def _horner(coefficients: tuple[float, ...], x: float) -> float:
     total = coefficients[0]
     for k in range(1, len(coefficients)):
-        total = multiply_add(total, x, coefficients[k])
+        total = _multiply_add(total, x, coefficients[k])
     return total
 
 
 @jit
 def logarithm(x: float) -> float:
     """ln x, for a positive normal x: with x = 2^e f, it is e ln 2 + 2 atanh((f - 1) / (f + 1))."""
-    bits = np.float64(x).view(np.int64)
-    exponent = (bits - _SQRT_HALF_BITS) >> 52
-    fraction = np.int64(bits - (exponent << 52)).view(np.float64)
+    # AVX2 can neither shift nor convert signed 64-bit integers, so e is read off a float's bits.
+    bits = np.float64(x).view(np.uint64) + (_ONE_BITS - _SQRT_HALF_BITS)
+    exponent = np.uint64((bits >> np.uint64(52)) | _TWO_52_BITS).view(np.float64) - (2.0**52 + 1023)
+    fraction = np.uint64((bits & np.uint64(2**52 - 1)) + _SQRT_HALF_BITS).view(np.float64)
     ratio = (fraction - 1) / (fraction + 1)
-    return multiply_add(exponent, _LN2, 2 * ratio * horner(_ATANH, ratio * ratio))
+    return _multiply_add(exponent, _LN2, 2 * ratio * _horner(_ATANH, ratio * ratio))
 
 
 @jit
 def sine_cosine(angle: float) -> tuple[float, float]:
     """Both, for an angle between -pi/2 and pi/2, from the series at half of it."""
     half = 0.5 * angle
-    sine = half * horner(_SINE, half * half)
-    return 2 * sine * horner(_COSINE, half * half), 1 - 2 * sine * sine
+    sine = half * _horner(_SINE, half * half)
+    return 2 * sine * _horner(_COSINE, half * half), 1 - 2 * sine * sine

@@ -49,3 +49,27 @@ in_lanes: Any = intrinsic(prefer_literal=True)(_in_lanes)
 Its last axis has a constant length, so loops over lanes become straight vector code, and it
 is not reference-counted, so slicing it is free. The caller must keep the array alive.
 """
+
+
+def _borrowed(_: Any, value: Any) -> Any:
+    def strip(context: Any, builder: Any, kind: Any, item: Any) -> Any:
+        if isinstance(kind, types.Array):
+            view = context.make_array(kind)(context, builder, value=item)
+            view.meminfo = view.meminfo.type(None)
+            return view._getvalue()
+        if not isinstance(kind, types.BaseTuple):
+            context.nrt.incref(builder, kind, item)
+            return item
+        for index, member in enumerate(kind):
+            stripped = strip(context, builder, member, builder.extract_value(item, index))
+            item = builder.insert_value(item, stripped, index)
+        return item
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return strip(context, builder, value, arguments[0])
+
+    return value(value), generate
+
+
+borrowed: Any = intrinsic(_borrowed)
+"""The same nested tuple, with its arrays not reference-counted. The caller keeps them alive."""

@@ -15,9 +15,6 @@ from numba.core.registry import CPUDispatcher
 
 
 class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
     def _optimize_final_module(self) -> None:
         pass
 

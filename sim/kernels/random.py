@@ -56,12 +56,24 @@ def below(word: Word, n: int) -> int:
 
 
 @jit
+def normal_radius(word: Word) -> float:
+    """The length of a standard normal vector in the plane."""
+    return math.sqrt(-2 * logarithm(1 - uniform(word)))
+
+
+@jit
+def direction(word: Word) -> tuple[float, float]:
+    """A uniform point on the unit circle."""
+    sine, cosine = sine_cosine(math.pi * (uniform(word) - 0.5))
+    # The angle covers a half circle. A bit that `uniform` ignores picks which half.
+    return sine, cosine if word & Word(1) else -cosine
+
+
+@jit
 def normal_pair(first: Word, second: Word) -> tuple[float, float]:
     """Two independent standard normal numbers, by the transform of Box and Muller."""
-    radius = math.sqrt(-2 * logarithm(1 - uniform(first)))
-    sine, cosine = sine_cosine(math.pi * (uniform(second) - 0.5))
-    # The angle covers a half circle. A bit that `uniform` ignores picks which half.
-    return radius * sine, radius * (cosine if second & Word(1) else -cosine)
+    radius, (across, up) = normal_radius(first), direction(second)
+    return radius * across, radius * up
 
 
 @jit
