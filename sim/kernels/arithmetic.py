@@ -34,7 +34,9 @@ def _instruction(name: str, arity: int, flags: tuple[str, ...] = ()) -> Callable
 # processors. These two are one instruction each. They take infinities, but never NaN.
 smaller = _instruction("llvm.minnum", 2, ("nnan", "nsz"))
 larger = _instruction("llvm.maxnum", 2, ("nnan", "nsz"))
-_multiply_add = _instruction("llvm.fmuladd", 3)
+multiply_add = _instruction("llvm.fmuladd", 3)
+accumulate = _instruction("llvm.fmuladd", 3, ("reassoc",))
+"""`total = accumulate(a, b, total)` adds a b to a sum whose terms may be taken in any order."""
 
 
 def _population(_: Any, word: Any) -> Any:
@@ -56,10 +58,10 @@ _LN2 = math.log(2)
 
 
 @jit
-def _horner(coefficients: tuple[float, ...], x: float) -> float:
+def horner(coefficients: tuple[float, ...], x: float) -> float:
     total = coefficients[0]
     for k in range(1, len(coefficients)):
-        total = _multiply_add(total, x, coefficients[k])
+        total = multiply_add(total, x, coefficients[k])
     return total
 
 
@@ -71,12 +73,12 @@ def logarithm(x: float) -> float:
     exponent = np.uint64((bits >> np.uint64(52)) | _TWO_52_BITS).view(np.float64) - (2.0**52 + 1023)
     fraction = np.uint64((bits & np.uint64(2**52 - 1)) + _SQRT_HALF_BITS).view(np.float64)
     ratio = (fraction - 1) / (fraction + 1)
-    return _multiply_add(exponent, _LN2, 2 * ratio * _horner(_ATANH, ratio * ratio))
+    return multiply_add(exponent, _LN2, 2 * ratio * horner(_ATANH, ratio * ratio))
 
 
 @jit
 def sine_cosine(angle: float) -> tuple[float, float]:
     """Both, for an angle between -pi/2 and pi/2, from the series at half of it."""
     half = 0.5 * angle
-    sine = half * _horner(_SINE, half * half)
-    return 2 * sine * _horner(_COSINE, half * half), 1 - 2 * sine * sine
+    sine = half * horner(_SINE, half * half)
+    return 2 * sine * horner(_COSINE, half * half), 1 - 2 * sine * sine
