@@ -1,0 +1,49 @@
+"""Closed halfspaces w·x + b >= 0. A halfspace is its weights w, then its bias b."""
+
+from dataclasses import dataclass
+
+from sim.arrays import Floats, Params
+from sim.distributions.base import Distribution
+from sim.hypotheses import halfspace_masses
+from sim.hypotheses.base import Concept
+from sim.hypotheses.scored import Scored
+from sim.kernels.binding import Kernel, jit
+from sim.kernels.lanes import Room
+
+
+@dataclass(frozen=True)
+class Halfspaces(Scored):
+    d: int
+    bias: bool = True
+    """Without one, b is still in the vector, and is always 0."""
+
+    @staticmethod
+    @jit
+    def score(params: Params, hypothesis: Floats, x: Floats, out: Floats) -> None:
+        d, points = hypothesis.shape[0] - 1, x.shape[1]
+        for point in range(points):
+            out[point] = 0.0
+        for axis in range(d):
+            weight = hypothesis[axis]
+            for point in range(points):
+                out[point] += weight * x[axis, point]
+        bias = hypothesis[d]
+        for point in range(points):
+            out[point] += bias
+
+    def rows(self, m: int) -> int:
+        return self.d + 1
+
+    @property
+    def vc_dimension(self) -> int:
+        return self.d + self.bias
+
+    def contains(self, concept: Concept) -> bool:
+        return isinstance(concept.hypotheses, Halfspaces) and self.bias >= concept.hypotheses.bias
+
+    def disagreement(
+        self, concept: Concept, distribution: Distribution, room: Room
+    ) -> Kernel | None:
+        if not isinstance(concept.hypotheses, Halfspaces):
+            return None
+        return halfspace_masses.disagreement(distribution)
