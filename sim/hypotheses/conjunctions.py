@@ -1,0 +1,107 @@
+"""Conjunctions of literals over d Boolean variables.
+
+A hypothesis is two sets of variables, packed as points are: those that must be 1, and then those
+that must be 0. Any with a variable in both sets is the all-negative hypothesis, so there are
+3^d + 1 in all.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.arrays import Floats, Labels, Params, Words
+from sim.distributions.base import Distribution
+from sim.distributions.bits import IndependentBits
+from sim.hypotheses.base import Concept, HypothesisClass
+from sim.hypotheses.negative import Negative
+from sim.kernels.arithmetic import count_ones, larger
+from sim.kernels.binding import Kernel, jit
+from sim.kernels.lanes import Room
+from sim.kernels.packing import pack
+
+
+@dataclass(frozen=True)
+class Conjunctions(HypothesisClass):
+    d: int
+
+    dtype = np.uint64
+
+    def of(self, plain: Iterable[int] = (), negated: Iterable[int] = ()) -> Words:
+        """The conjunction of these variables and the negations of those, counting from 0.
+
+        >>> Conjunctions(3).of([0, 2], [1]).tolist()
+        [5, 2]
+        """
+        literals = np.zeros((2, self.d), bool)
+        literals[0, list(plain)] = literals[1, list(negated)] = True
+        return pack(literals).ravel()
+
+    @staticmethod
+    @jit
+    def predict(params: Params, hypothesis: Words, x: Words, y: Labels) -> None:
+        rows = hypothesis.shape[0] // 2
+        plain, negated = hypothesis[0], hypothesis[rows]
+        for point in range(x.shape[1]):
+            y[point] = not (plain & ~x[0, point]) | (negated & x[0, point])
+        for row in range(1, rows):
+            plain, negated = hypothesis[row], hypothesis[rows + row]
+            if plain | negated:
+                for point in range(x.shape[1]):
+                    y[point] &= not (plain & ~x[row, point]) | (negated & x[row, point])
+
+    def rows(self, m: int) -> int:
+        return 2 * -(-self.d // 64)
+
+    @property
+    def vc_dimension(self) -> int:
+        # One variable has four conjunctions, which shatter its two values.
+        return max(self.d, 2)
+
+    @property
+    def log_size(self) -> float:
+        return self.d * math.log(3) + math.log1p(3.0**-self.d)
+
+    def contains(self, concept: Concept) -> bool:
+        return isinstance(concept.hypotheses, Conjunctions | Negative)
+
+    def disagreement(
+        self, concept: Concept, distribution: Distribution, room: Room
+    ) -> Kernel | None:
+        """mass(h) + mass(target) - 2 mass(h and target), which is a conjunction too."""
+        if not (self.contains(concept) and isinstance(distribution, IndependentBits)):
+            return None
+        if concept.draw:
+            return None
+        negative = isinstance(concept.hypotheses, Negative)
+        target = self.of([0], [0]) if negative else concept.vector
+        p, literals = distribution.probability, np.arange(self.d + 1)
+        plain, negated = np.split(target, 2)
+        mass = p ** int(np.bitwise_count(plain).sum())
+        mass *= (1 - p) ** int(np.bitwise_count(negated).sum())
+        powers = (p**literals, (1 - p) ** literals)
+        target_mass = 0.0 if (plain & negated).any() else mass
+        return Kernel(_disagreement, (powers, target, np.zeros_like(target), target_mass))
+
+
+@jit
+def _mass(powers: Params, hypothesis: Words, lane: int, also: Words) -> float:
+    """The chance of satisfying one lane's hypothesis, and another conjunction too."""
+    rows = also.shape[0] // 2
+    ones = zeros = 0
+    for row in range(rows):
+        plain = hypothesis[row, lane] | also[row]
+        negated = hypothesis[rows + row, lane] | also[rows + row]
+        if plain & negated:
+            return 0.0
+        ones, zeros = ones + count_ones(plain), zeros + count_ones(negated)
+    return float(powers[0][ones] * powers[1][zeros])
+
+
+@jit
+def _disagreement(params: Params, hypothesis: Words, _: Words, out: Floats) -> None:
+    powers, target, no_literals, target_mass = params
+    for lane in range(out.shape[0]):
+        own = _mass(powers, hypothesis, lane, no_literals)
+        out[lane] = larger(own + target_mass - 2 * _mass(powers, hypothesis, lane, target), 0.0)

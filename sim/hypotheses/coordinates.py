@@ -1,0 +1,57 @@
+"""Hypothesis j reads bit j of a Boolean vector.
+
+Against the all-negative target, it errs exactly when that bit is 1. So on independent bits this
+is a class whose hypotheses err independently, which is when a union bound loses least.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.arrays import Array, Floats, Params, Words
+from sim.distributions.base import Distribution
+from sim.distributions.bits import IndependentBits
+from sim.errors import InputError
+from sim.hypotheses.base import Concept
+from sim.hypotheses.finite import FiniteClass
+from sim.hypotheses.negative import Negative
+from sim.kernels.binding import jit
+from sim.kernels.packing import pack
+from sim.kernels.random import Word
+
+
+@dataclass(frozen=True)
+class Coordinates(FiniteClass):
+    d: int
+    negative: int | None = None
+    """The number of a hypothesis that ignores its bit, and is all-negative."""
+
+    @property
+    def size(self) -> int:
+        return self.d
+
+    @property
+    def _reads_its_bit(self) -> Array:
+        return np.asarray(np.arange(self.d) != (-1 if self.negative is None else self.negative))
+
+    @property
+    def params(self) -> Params:
+        return (pack(self._reads_its_bit),)
+
+    @staticmethod
+    @jit
+    def labels_at(params: Params, x: Words, point: int, row: int) -> Word:
+        return Word(x[row, point] & params[0][row])
+
+    def contains(self, concept: Concept) -> bool:
+        return self.negative is not None and isinstance(concept.hypotheses, Negative)
+
+    def disagreements(self, concept: Concept, distribution: Distribution) -> Floats:
+        if not (
+            isinstance(concept.hypotheses, Negative) and isinstance(distribution, IndependentBits)
+        ):
+            raise InputError(
+                "hypotheses that each read one bit need independent bits and the all-negative "
+                "target: use distribution=coins and target=negative"
+            )
+        return distribution.probability * self._reads_its_bit

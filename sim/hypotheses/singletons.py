@@ -1,0 +1,66 @@
+"""One positive point of a finite domain, or none. A hypothesis is that point's number."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.arrays import Floats, Labels, Params
+from sim.distributions.base import Distribution
+from sim.distributions.finite import OnFiniteDomain
+from sim.hypotheses.base import Concept, HypothesisClass
+from sim.hypotheses.negative import Negative
+from sim.kernels.binding import Kernel, jit
+from sim.kernels.lanes import Room
+
+NO_POINT = -1.0
+"""The all-negative hypothesis."""
+
+
+@dataclass(frozen=True)
+class Singletons(HypothesisClass):
+    size: int
+    """The number of points in the domain."""
+
+    @staticmethod
+    @jit
+    def predict(params: Params, hypothesis: Floats, x: Floats, y: Labels) -> None:
+        positive = hypothesis[0]
+        for point in range(x.shape[1]):
+            y[point] = x[0, point] == positive
+
+    def rows(self, m: int) -> int:
+        return 1
+
+    @property
+    def vc_dimension(self) -> int:
+        return 1
+
+    @property
+    def log_size(self) -> float:
+        return math.log(self.size + 1)
+
+    def contains(self, concept: Concept) -> bool:
+        return isinstance(concept.hypotheses, Singletons | Negative)
+
+    def disagreement(
+        self, concept: Concept, distribution: Distribution, room: Room
+    ) -> Kernel | None:
+        """The masses of the two points, unless they are the same."""
+        if not (self.contains(concept) and isinstance(distribution, OnFiniteDomain)):
+            return None
+        if concept.draw:
+            return None
+        positive = NO_POINT if isinstance(concept.hypotheses, Negative) else concept.vector[0]
+        masses = np.zeros(1 + max(self.size, distribution.masses.size))
+        masses[1 : 1 + distribution.masses.size] = distribution.masses
+        disagreements = masses + masses[int(positive - NO_POINT)]
+        disagreements[int(positive - NO_POINT)] = 0
+        return Kernel(_disagreement, (disagreements,))
+
+
+@jit
+def _disagreement(params: Params, hypothesis: Floats, target: Floats, out: Floats) -> None:
+    (disagreements,) = params
+    for lane in range(out.shape[0]):
+        out[lane] = disagreements[int(hypothesis[0, lane] - NO_POINT)]

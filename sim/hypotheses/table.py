@@ -1,0 +1,65 @@
+"""Any class on a finite domain, as a table of labels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sim.arrays import Array, Floats, Labels, Params, Words
+from sim.distributions.base import Distribution
+from sim.distributions.finite import finite_domain
+from sim.errors import InputError
+from sim.hypotheses.base import Concept
+from sim.hypotheses.finite import FiniteClass
+from sim.kernels.binding import jit
+from sim.kernels.packing import pack
+from sim.kernels.random import Word
+
+
+@dataclass(frozen=True, eq=False)
+class Table(FiniteClass):
+    labels: Array
+    """Booleans, as [hypothesis, point]."""
+
+    @property
+    def size(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def _columns(self) -> Words:
+        return pack(self.labels.T)
+
+    @property
+    def params(self) -> Params:
+        return (self._columns,)
+
+    @staticmethod
+    @jit
+    def labels_at(params: Params, x: Floats, point: int, row: int) -> Word:
+        return Word(params[0][int(x[0, point]), row])
+
+    def classify(self, hypothesis: Array, x: Array) -> Labels:
+        return self.labels[hypothesis[0], x[0].astype(int)].astype(np.int64)
+
+    def errors(self, concept: Concept) -> Array:
+        """Whether each hypothesis is wrong at each point, as [hypothesis, point]."""
+        return np.asarray(self.labels != labels_of(concept, self.labels.shape[1]))
+
+    def contains(self, concept: Concept) -> bool:
+        return not self.errors(concept).any(axis=1).all()
+
+    def disagreements(self, concept: Concept, distribution: Distribution) -> Floats:
+        masses = finite_domain(distribution, "a table of hypotheses").masses
+        if masses.size != self.labels.shape[1]:
+            raise InputError(
+                f"the table of hypotheses labels {self.labels.shape[1]:,} points, but the "
+                f"distribution has {masses.size:,}: give one column for each point"
+            )
+        return np.asarray(np.where(self.errors(concept), masses, 0.0).sum(axis=1))
+
+
+def labels_of(concept: Concept, points: int) -> Array:
+    """Whether each point of a finite domain is positive."""
+    if concept.draw:
+        raise InputError("a table of hypotheses needs the same target in every trial")
+    return concept.hypotheses.classify(concept.vector, np.arange(float(points))[None]) == 1
