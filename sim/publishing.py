@@ -1,5 +1,6 @@
 """Write a result's folder: its tables, and then its figures and report."""
 
+from contextvars import ContextVar
 from pathlib import Path
 
 from sim.result import Result
@@ -8,6 +9,9 @@ from sim.storage.identity import Identity
 from sim.storage.saved import save
 
 REPORT = "report.html"
+
+processes: ContextVar[int] = ContextVar("processes", default=1)
+"""How many may draw figures. Only the command line raises it: a library must not fork its host."""
 
 
 def publish(result: Result, folder: Path, identity: Identity, *, report: bool) -> None:
@@ -29,7 +33,7 @@ def publish(result: Result, folder: Path, identity: Identity, *, report: bool) -
 def write_report(result: Result, folder: Path) -> None:
     from sim.report.page import write_page
 
-    write_page(result, folder / REPORT)
+    write_page(result, folder / REPORT, processes.get())
 
 
 def publish_new(result: Result, folder: Path, *, report: bool) -> Path:

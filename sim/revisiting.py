@@ -38,7 +38,7 @@ def rebuild(folder: Path, claims: ClaimKeys, options: Options, plot_given: bool)
     result = reopen(folder, claims)
     result.figures = list(options.figures) or result.figures
     if plot_given:
-        result.config["plot"] = as_json(asdict(options.plot))  # type: ignore[call-overload]
+        result.config["plot"] = as_json(asdict(options.plot))
     destination, identity = options.output or folder, read_record(folder).get("identity", {})
     with locked(folder) if destination == folder else claimed(destination, None):
         publish(result, destination, identity, report=options.report)

@@ -29,8 +29,8 @@ def answer(result: Result) -> list[str]:
     result.tables["steps"], result.shown = pd.DataFrame(steps).reset_index(drop=True), ["steps"]
     if len(chain) < len(_STEPS):
         return []
-    given = ", ".join(f"{wording.number(f, 2)} at '{step}'" for step, f in factors.iloc[1:].items())
-    total = wording.number(factors.prod(), 2)
+    given = ", ".join(f"{wording.number(f)} at '{step}'" for step, f in factors.iloc[1:].items())
+    total = wording.number(factors.prod())
     return [
         f"At m = {m:,} and epsilon = {epsilon:g} the proof gives away a factor of {total}: {given}."
     ]

@@ -101,7 +101,7 @@ def _looseness(result: Result, name: str, sizes: pd.DataFrame) -> pd.DataFrame:
         values = _bounds_at(result, row).set_index("bound")["value"]
         measured = row.estimate if row.estimate > 0 else math.nan
         for bound in _promises(own)["source"]:
-            value = values.get(bound, math.nan)
+            value = min(values.get(bound, math.nan), 1.0)
             looser = _ratio(value, row)
             rows.append(
                 (epsilon, bound, m[bound], m.get("simulation"), row.m, value, measured, looser)

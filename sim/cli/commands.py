@@ -41,18 +41,21 @@ def _work(
 ) -> int:
     # Help should not wait for Numba and pandas.
     from sim.cli.terminal import show, watching
-    from sim.config.building import build_job, build_keys, build_options
+    from sim.config.building import build_job, build_keys
+    from sim.config.options import Options
+    from sim.execution.threads import available_cores
+    from sim.publishing import processes
     from sim.running import INTERRUPTED, run_job
     from sim.storage.folder import new_folder
 
+    processes.set(1 if "threads=1" in words else available_cores())
     with watching() as watcher:
         if "load" in keys:
             from sim.revisiting import rebuild
             from sim.theory.claims import ClaimKeys
 
             config = library.compose(["+study=simulation", *words])
-            options = build_options(config, {})
-            claims = build_keys(ClaimKeys, config, {})
+            options, claims = build_keys(Options, config), build_keys(ClaimKeys, config)
             result = rebuild(Path(options.load or ""), claims, options, "plot" in keys)
         elif sweep:
             from sim.sweeps.launching import run_sweep

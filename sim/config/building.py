@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
@@ -16,11 +16,12 @@ from sim.errors import InputError, suggest
 from sim.plugins import locate
 from sim.studies.base import Study
 
+T = TypeVar("T")
 Tree = dict[str, Any]
 Objects = Mapping[str, Any]
 """Python objects given to `sim.run`, by the text that stands for each in the config."""
 
-OPTIONS = [field.name for field in dataclasses.fields(Options)]  # type: ignore[arg-type]
+OPTIONS = [field.name for field in dataclasses.fields(Options)]
 
 
 class Job(NamedTuple):
@@ -35,26 +36,23 @@ def build_job(config: DictConfig, objects: Objects) -> Job:
     if not raw.get("study"):
         raise InputError("name an experiment, such as experiment=rectangle_2d; --help lists them")
     resolved = _resolved(raw)
-    options = build_options(config, objects)
-    return Job(_study(raw, objects, ""), options, resolved)
+    return Job(_study(raw, resolved, objects, ""), _some(Options, resolved, objects), resolved)
 
 
-def build_options(config: DictConfig, objects: Objects) -> Options:
-    options: Options = build_keys(Options, config, objects)
-    return options
-
-
-def build_keys(cls: Any, config: DictConfig, objects: Objects) -> Any:
+def build_keys(cls: type[T], config: DictConfig) -> T:
     """A dataclass, from those of the config's keys that are its fields."""
-    resolved = _resolved(_plain(config))
+    return _some(cls, _resolved(_plain(config)), {})
+
+
+def _some(cls: type[T], resolved: Tree, objects: Objects) -> T:
     own = {key: resolved[key] for key in keys_of(cls) if key in resolved}
-    return construct(cls, _instantiate(own, objects, ""), "")
+    built: T = construct(cls, _instantiate(own, objects, ""), "")
+    return built
 
 
-def _study(raw: Tree, objects: Objects, path: str) -> Study:
+def _study(raw: Tree, resolved: Tree, objects: Objects, path: str) -> Study:
     """A case, or a rival, is the whole experiment again with some keys changed."""
     base = {key: value for key, value in raw.items() if key not in ("cases", "versus")}
-    resolved = _resolved(base)
     cls = locate(resolved["study"], "study")
     if not (isinstance(cls, type) and issubclass(cls, Study)):
         raise InputError(f"study '{resolved['study']}' is not a Study: choose one from conf/study")
@@ -67,7 +65,7 @@ def _study(raw: Tree, objects: Objects, path: str) -> Study:
                 f"this experiment has no key '{key}': {suggest(key, [*known, *OPTIONS])}"
             )
 
-    values = {known[key]: resolved[key] for key in resolved.keys() & known}
+    values = {known[key]: resolved[key] for key in base.keys() & known}
     values = _instantiate(values, objects, path)
     if raw.get("versus"):
         values["versus"] = _variation(base, raw["versus"], objects, f"{path}versus")
@@ -86,7 +84,8 @@ def _study(raw: Tree, objects: Objects, path: str) -> Study:
 def _variation(base: Tree, patch: Any, objects: Objects, path: str) -> Study:
     for key in _mapping(patch, path).keys() - {*base, "versus"}:
         raise InputError(f"{path} has the unknown key '{key}': {suggest(key, base)}")
-    return _study(patched(base, patch), objects, f"{path}.")
+    raw = patched(base, patch)
+    return _study(raw, _resolved(raw), objects, f"{path}.")
 
 
 def patched(base: Any, patch: Any) -> Any:

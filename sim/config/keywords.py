@@ -66,7 +66,7 @@ def source_text(value: Any) -> str:
         return f"{value.dist.name}(*{source_text(value.args)}, **{source_text(value.kwds)})"
     elif hasattr(value, "func") and hasattr(value, "keywords"):
         return f"partial({source_text(value.func)}, **{source_text(value.keywords)})"
-    elif type(value).__repr__ is object.__repr__:
+    elif " at 0x" in repr(value):
         state = {k: v for k, v in getattr(value, "__dict__", {}).items() if not k.startswith("_")}
     else:
         return " ".join(repr(value).split())

@@ -41,7 +41,7 @@ class Distribution:
     d: Count = Field(default=1, le=LARGEST_D)
 
     space: ClassVar[Space] = "real"
-    """Bits are packed 64 to a `uint64` row, lowest first; a point of a finite domain is its number."""
+    """Bits are packed 64 to a `uint64` row, lowest first. A finite point is its number."""
     hidden: ClassVar[int] = 0
     """Rows after the point's own, which the target and statistics see and the learner does not."""
     compiled: ClassVar[bool] = True
@@ -120,7 +120,7 @@ class Distribution:
         octets = np.ascontiguousarray(points[:, : self.rows], "<u8").view(np.uint8)
         return np.unpackbits(octets, axis=1, count=self.d, bitorder="little").astype(float)
 
-    def points(self, features: Array) -> Array:
+    def from_features(self, features: Array) -> Array:
         """The inverse of `features`."""
         features = np.asarray(features, float).reshape(-1, self.d)
         if self.space != "bits":

@@ -60,7 +60,7 @@ class _Tabulated(KnownMarginals):
     @property
     def weights(self) -> Floats:
         weights = np.array([component.weight for component in self._components])
-        return weights / weights.sum()
+        return np.asarray(weights / weights.sum())
 
     @property
     def params(self) -> Params:

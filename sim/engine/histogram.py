@@ -18,10 +18,10 @@ RESOLUTION = 2.0**-8
 
 @jit
 def bin_of(value: float) -> int:
-    bits = np.float64(abs(value)).view(np.int64)
+    bits = int(np.float64(abs(value)).view(np.int64))
     rounded = ((bits >> (_DROPPED_BITS - 1)) + 1) >> 1
     steps = min(max(rounded - _SMALLEST, 0), _ZERO)
-    return int(_ZERO - steps if value < 0 else _ZERO + steps)
+    return _ZERO - steps if value < 0 else _ZERO + steps
 
 
 def value_of(bins: Integers) -> Floats:
@@ -32,7 +32,7 @@ def value_of(bins: Integers) -> Floats:
 def quantiles(values: Floats, counts: Integers, probabilities: Floats) -> Floats:
     """The smallest value with at least each share of the counts at or below it."""
     below = np.cumsum(counts)
-    return values[np.searchsorted(below, probabilities * below[-1] * (1 - 1e-15))]
+    return np.asarray(values[np.searchsorted(below, probabilities * below[-1] * (1 - 1e-15))])
 
 
 def coarsen(values: Floats, counts: Integers, bars: int) -> list[tuple[float, float, int]]:

@@ -18,5 +18,7 @@ class Plan(Protocol):
     def unit_cost(self) -> float:
         """Rough nanoseconds for one unit."""
 
+    def __hash__(self) -> int: ...
+
     def run(self, index: int) -> Any:
         """The tally of one unit: a pure function of the plan and the index."""

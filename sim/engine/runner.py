@@ -95,7 +95,8 @@ def _run(
         begin(params, work)
         reset(params, work.state)
 
-        index, row = np.int64(0), words.shape[0]
+        # A plain 0 would be typed as a literal first, and every part compiled twice.
+        index, row = stops[0] * 0, words.shape[0]
         for stop in range(stops.size):
             while index < stops[stop]:
                 if segment:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -35,14 +36,18 @@ class Setting:
 
     @property
     def needs_sample(self) -> bool:
-        parts = (self.context.learner, *self.measured.values())
-        return any(part.needs_sample for part in parts)
+        measuring = any(statistic.needs_sample for statistic in self.measured.values())
+        return measuring or self.context.learner.needs_sample
 
     @property
     def compiled(self) -> bool:
         """False if some part is plain Python."""
         context, problem = self.context, self.context.problem
-        parts = (context.hypotheses, problem.distribution, problem.test_distribution)
+        parts: tuple[Any, ...] = (
+            context.hypotheses,
+            problem.distribution,
+            problem.test_distribution,
+        )
         own = all(part.compiled for part in (*parts, *self.measured.values()))
         return own and (self.rival is None or self.rival.compiled)
 

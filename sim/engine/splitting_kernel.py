@@ -67,7 +67,7 @@ def _stage(
         luck = random.word(key, 3 * number + 1)
         weight *= _resample(failing, luck, states, keys, parents[number]) / n
         if weight == 0:
-            return weight
+            return 0.0
     _inherit(keys, parents, first, end)
     if then_sweep:
         scratch, luck = in_lanes(population[3], LANES), random.word(key, 3 * end + 2)

@@ -11,11 +11,9 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar, cast
 
-import numba
-
 from sim.arrays import Params
 from sim.kernels.fingerprint import fingerprint
-from sim.kernels.pipeline import Inlined
+from sim.kernels.pipeline import Cached, Inlined
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,7 +22,7 @@ HOLE: Any = None
 
 part = HOLE
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _bound: dict[object, Any] = {}
 _lock = threading.Lock()
 
@@ -41,6 +39,8 @@ class Kernel(NamedTuple):
 
 
 class _Part(Inlined):
+    """Calling one from Python goes through a cached function that holds it."""
+
     def __call__(self, *arguments: object) -> Any:
         return bind_cached(_forward, part=self)(*arguments)
 
@@ -84,9 +84,7 @@ def _compile(template: Callable[..., Any], holes: dict[str, object], *, cache: b
     )
     copy.__doc__ = template.__doc__
     copy.__qualname__ = f"{template.__name__}_{fingerprint(copy, files=True)}"
-    if cache:
-        return numba.njit(copy, cache=True, **_OPTIONS)
-    return jit(copy)
+    return Cached(copy, targetoptions=dict(_OPTIONS)) if cache else jit(copy)
 
 
 def _forward(*arguments: object) -> Any:

@@ -1,17 +1,20 @@
-"""How Numba compiles a part: only as far as LLVM's intermediate form.
+"""Where Numba is bent to our needs. This is the one module that leans on its internals.
 
 Numba optimises each function together with all that it calls, and makes machine code of it. Parts
 nest six deep, so the innermost would be compiled six times, and five of the results never run.
-Leaving all that to the outermost loop halves the wait on first use.
-
-This is the one module that leans on Numba's internals.
+`Inlined` leaves all that to the outermost loop, which is `Cached`.
 """
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 
 
 class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
@@ -36,12 +39,29 @@ class Inlined(CPUDispatcher):  # type: ignore[misc]
     """A function that exists only inside those that call it."""
 
     def __init__(self, py_func: Any, locals: Any = None, targetoptions: Any = None) -> None:
-        options = targetoptions | {
-            "nopython": True,
-            "forceinline": True,
-            "no_cpython_wrapper": True,
-        }
+        options = targetoptions | {"forceinline": True, "no_cpython_wrapper": True}
         super().__init__(py_func, locals or {}, options, pipeline_class=_Pipeline)
 
     def add_overload(self, result: Any) -> None:
         self.overloads[tuple(result.signature.args)] = result
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import all that it can compile, which takes half a second.
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        # Two processes that add signatures at once would each file theirs under one number.
+        # A full disk costs only a compilation next time.
+        with suppress(OSError), FileLock(Path(self.cache_path) / "numba.lock"):
+            super().save_overload(signature, result)
+
+
+class Cached(CPUDispatcher):  # type: ignore[misc]
+    """A function that Python calls, kept on disk."""
+
+    def __init__(self, py_func: Any, locals: Any = None, targetoptions: Any = None) -> None:
+        super().__init__(py_func, locals or {}, targetoptions)
+        self._cache = _Cache(py_func)

@@ -60,7 +60,7 @@ def draw_estimates(
         some = rows[rows["interval"] == kind]
         if some.empty:
             continue
-        marks = own | {"linestyle": "none"}
+        marks: style.Look = own | {"linestyle": "none"}
         if look:
             keeps_marker = kind in ("upper_limit", "unreliable")
             marks |= {"color": look["color"]} | ({} if keeps_marker else {"marker": look["marker"]})
@@ -78,7 +78,7 @@ def draw_estimates(
 
 def draw_exact(ax: Axes, rows: pd.DataFrame, **changes: object) -> None:
     if (rows["exact"] > 0).any():
-        look = style.EXACT | {"label": "exact law"} | changes
+        look: style.Look = style.EXACT | {"label": "exact law"} | changes
         ax.plot(rows["m"], rows["exact"].where(rows["exact"] > 0), **look)
 
 

@@ -1,9 +1,13 @@
 """Draw a result's figures, leaving Matplotlib's own settings as they were."""
 
 import io
+import signal
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from multiprocessing import get_context
 from typing import Any, NamedTuple
 
 import matplotlib
@@ -30,7 +34,8 @@ class Picture(NamedTuple):
 def draw_on(
     result: Result, name: str | None, ax: Axes | Sequence[Axes] | None, plot: dict[str, Any]
 ) -> Figure:
-    options, given = _options(result, plot), [] if ax is None else list(np.ravel(ax))  # type: ignore[arg-type]
+    options = _options(result, plot)
+    given = [] if ax is None else np.array(ax, object).ravel().tolist()
     with _styled(options):
         for each in [name] if name else result.figures:
             if figure := _draw(result, each, Canvas(options, given)):
@@ -38,17 +43,31 @@ def draw_on(
     raise InputError(f"this run has nothing to draw{f' as {name!r}' if name else ''}")
 
 
-def pictures(result: Result, formats: Sequence[str]) -> Iterator[Picture]:
-    """Each of the result's figures that has something to show. `plot.title` goes to the first."""
-    options = _options(result, {})
-    for name in result.figures:
-        with _styled(options):
-            figure = _draw(result, name, Canvas(options))
-            files = {kind: _render(figure, kind, options.dpi) for kind in formats if figure}
-        if files:
-            caption = " ".join((module_of(figures, name, "figure").__doc__ or "").split())
-            yield Picture(name, caption, files)
-            options = _options(result, {"title": None})
+def pictures(result: Result, processes: int = 1) -> list[Picture]:
+    """Each of the result's figures that has something to show, as PNG and PDF."""
+    draw = partial(picture, result, formats=("png", "pdf"))
+    # Rendering holds the GIL. Only a fork spares another process the seconds that imports take.
+    if processes > 1 and len(result.figures) > 1 and sys.platform == "linux":
+        with get_context("fork").Pool(min(processes, len(result.figures)), _quiet) as pool:
+            return [each for each in pool.map(draw, result.figures, chunksize=1) if each]
+    return [each for each in map(draw, result.figures) if each]
+
+
+def picture(result: Result, name: str, formats: Sequence[str]) -> Picture | None:
+    options = _options(result, {} if name == result.figures[0] else {"title": None})
+    with _styled(options):
+        if not (figure := _draw(result, name, Canvas(options))):
+            return None
+        files = {kind: _render(figure, kind, options.dpi) for kind in formats}
+    return Picture(
+        name, " ".join((module_of(figures, name, "figure").__doc__ or "").split()), files
+    )
+
+
+def _quiet() -> None:
+    """Leave Ctrl-C to the parent, which ends its children with SIGTERM."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _options(result: Result, changes: dict[str, Any]) -> PlotOptions:

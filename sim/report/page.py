@@ -12,7 +12,7 @@ import pandas as pd
 from sim import wording
 from sim.inference.verdicts import MEANINGS
 from sim.invocation import Invocation
-from sim.report.drawing import Picture, pictures
+from sim.report.drawing import Picture, picture, pictures
 from sim.report.tables import for_reading
 from sim.result import Result
 from sim.storage.files import replacing, write_text
@@ -30,19 +30,20 @@ _templates.filters["base64"] = lambda data: base64.b64encode(data).decode()
 _templates.filters["percent"] = wording.percent
 
 
-def write_page(result: Result, path: Path) -> None:
+def write_page(result: Result, path: Path, processes: int = 1) -> None:
     """Write the page, and each figure in the folder `figures` beside it."""
-    drawn = list(pictures(result, ("png", "pdf")))
-    for picture in drawn:
-        for kind, data in picture.files.items():
-            with replacing(path.parent / "figures" / f"{picture.name}.{kind}") as file:
+    drawn = pictures(result, processes)
+    for name, _, files in drawn:
+        for kind, data in files.items():
+            with replacing(path.parent / "figures" / f"{name}.{kind}") as file:
                 file.write(data)
     write_text(path, _render("report.html", result, drawn))
 
 
 def summary(result: Result) -> str:
     """The top of the report, for a notebook."""
-    return _render("summary.html", result, islice(pictures(result, ("png",)), 1))
+    drawn = (picture(result, name, ["png"]) for name in result.figures)
+    return _render("summary.html", result, islice(filter(None, drawn), 1))
 
 
 def _render(template: str, result: Result, drawn: Iterable[Picture]) -> str:

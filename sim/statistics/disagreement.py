@@ -120,5 +120,5 @@ def _by_holdout(params: Params, trials: Trials, out: Floats) -> None:
             draw(draw_params, words, 0, x)
             wrong = compare(compare_params, trials, lane, x)
             for point in range(min(chunk, size - first)):
-                errors += np.int64(wrong[point])
+                errors += wrong[point]
         out[lane] = errors / size

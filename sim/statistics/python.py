@@ -51,7 +51,7 @@ class PythonStatistic(Statistic):
         hypothesis, target, report = (vector.copy() for vector in vectors)
 
         def predict(points: Array) -> Labels:
-            return context.hypotheses.classify(hypothesis, distribution.points(points).T)
+            return context.hypotheses.classify(hypothesis, distribution.from_features(points).T)
 
         reported = dict(zip(context.learner.reports, report.tolist(), strict=True))
         trial = Trial(distribution.features(x), y.copy(), predict, hypothesis, target, reported)

@@ -15,8 +15,8 @@ from sim.storage.files import write_text
 FORMAT_VERSION = 1
 RECORD = "run.json"
 
-_FIELDS = ("complete", "question", "answer", "notes", "config", "invocation", "versions")
-_FIELDS += ("timings", "figures", "shown", "about")
+_FIELDS = ["complete", "question", "answer", "notes", "config", "invocation", "versions"]
+_FIELDS += ["timings", "figures", "shown", "about"]
 # A spreadsheet runs text that starts with one of these; an apostrophe keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+\.?\d*([eE][+-]?\d+)?")

@@ -28,7 +28,7 @@ def job_folders(sweep: Result, folder: Path) -> list[tuple[Values, Path]]:
 def combine(sweep: Result, jobs: list[tuple[Values, Result]]) -> Result:
     """Fill in the tables and words of a result that so far only describes the sweep."""
     pieces: dict[str, list[pd.DataFrame]] = {}
-    about = sweep.about | {"statistics": {}, "bounds": {}}
+    about: dict[str, Any] = sweep.about | {"statistics": {}, "bounds": {}}
     notes = [f"{name} failed: {why}" for name, why in sweep.about["failed"].items()]
     for values, job in jobs:
         for name, table in job.tables.items():

@@ -12,8 +12,9 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig
 
-from sim.config.building import build_job, build_options
+from sim.config.building import build_job, build_keys
 from sim.config.composition import Library, quoted
+from sim.config.options import Options
 from sim.errors import InputError
 from sim.invocation import Invocation, key_of
 from sim.publishing import REPORT, publish, write_report
@@ -37,7 +38,7 @@ def run_sweep(
     first = library.compose(_first_job(library, words))
     declared = [f"{key}={value}" for key, value in (first.hydra.sweeper.params or {}).items()]
     swept = _swept_keys([*declared, *library.overrides(words)])
-    options = build_options(first, {})
+    options = build_keys(Options, first)
     folder = options.output or new_folder(f"{first.hydra.runtime.choices.experiment}_sweep")
     identity = {
         key_of(word): word.partition("=")[2]
@@ -141,7 +142,7 @@ def _value(word: str) -> Any:
 
 
 def _swept_keys(overrides: Sequence[str]) -> list[str]:
-    """A later value for a key replaces an earlier one, as the command line does the experiment's."""
+    """A later value for a key, as on the command line, replaces the experiment's own."""
     parser = OverridesParser.create()
     latest = {key_of(word): parser.parse_override(word) for word in overrides}
     swept = {key: each for key, each in latest.items() if each.is_sweep_override()}

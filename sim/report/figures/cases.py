@@ -7,6 +7,9 @@ from sim.report import curves, style
 from sim.report.canvas import Canvas
 from sim.result import Result
 
+_BOUND: style.Look = style.bound(0) | {"color": style.BLACK}
+"""The cases have taken the colours."""
+
 
 def draw(result: Result, canvas: Canvas) -> None:
     events = {name: curves.focus(result, name, canvas) for name in curves.main_statistics(result)}
@@ -29,7 +32,3 @@ def draw(result: Result, canvas: Canvas) -> None:
     ax.set_ylabel(f"probability that {curves.event_label(result, first, rows['epsilon'].iloc[0])}")
     canvas.limit(ax)
     canvas.legend()
-
-
-_BOUND = style.bound(0) | {"color": style.BLACK}
-"""The cases have taken the colours."""

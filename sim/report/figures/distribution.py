@@ -37,9 +37,7 @@ def draw(result: Result, canvas: Canvas) -> None:
         else:
             ax.vlines(own["left"], 0, own["share"], color=style.BLUE, linewidth=3)
         if epsilon is not None:
-            ax.axvline(
-                epsilon, **style.REFERENCE | {"color": style.BLACK}, label=f"ε = {epsilon:g}"
-            )
+            ax.axvline(epsilon, **style.REFERENCE, label=f"ε = {epsilon:g}")
         ax.text(0.99, 0.92, f"m = {m:,}", transform=ax.transAxes, ha="right", va="top")
         ax.set(xlabel=about["label"], ylabel="")
     axes[len(axes) // 2].set_ylabel("share of trials")

@@ -26,7 +26,7 @@ def draw(result: Result, canvas: Canvas) -> None:
     left, right = canvas.panels(2, size=(5.4, 4.4))
     canvas.title("Which step of the proof gives away the most?")
     series = [(risk[0], "failure", 0), (some[0], "some strip is missed", 2)]
-    for rows, label, number in series + [(rows, "one given strip is missed", 4) for rows in each]:
+    for rows, label, number in series + [(rows, "one given strip is missed", 5) for rows in each]:
         curves.draw_estimates(left, rows, style.series(number), label)
         curves.draw_exact(left, rows, zorder=2)
     curves.draw_bound(left, result, bounds, "rectangle_union", "union bound")

@@ -48,7 +48,7 @@ def draw(result: Result, canvas: Canvas) -> None:
         label = f"bound: {formula if len(formula) < 28 else bound}"
         curves.draw_bound(ax, result, bounds, bound, label)
         colour = curves.bound_look(result, bound)["color"]
-        _mark(ax, size.get(bound), delta, "the bound\nasks for {:,}", colour, 0.27)
+        _mark(ax, size.get(bound), delta, "the bound\nasks for {:,}", colour, 0.5)
     canvas.limit(ax)
     canvas.legend()
 

@@ -16,8 +16,8 @@ from sim.report import style
 from sim.report.canvas import Canvas
 from sim.result import Result
 
-_TARGET = {"color": style.BLACK, "linestyle": "--", "linewidth": 1.4}
-_HYPOTHESIS = {"color": style.BLUE, "linestyle": "-", "linewidth": 1.6}
+_TARGET: style.Look = {"color": style.BLACK, "linestyle": "--", "linewidth": 1.4}
+_HYPOTHESIS: style.Look = {"color": style.BLUE, "linestyle": "-", "linewidth": 1.6}
 _ERROR = "#f6cf8d"
 _MOST_PANELS = 6
 
@@ -80,13 +80,13 @@ def _regions(ax: Axes, runs: pd.DataFrame) -> list[Artist]:
     shaded = hypothesis != target if known else hypothesis
     extent, colours = (left, right, bottom, top), ListedColormap(["white", _ERROR])
     square = rows > 1 and 1 / 2 < (right - left) / (top - bottom) < 2
-    aspect = "equal" if square else "auto"
-    ax.imshow(shaded, colours, vmin=0, vmax=1, extent=extent, origin="lower", aspect=aspect)
+    ax.imshow(shaded, colours, vmin=0, vmax=1, extent=extent, origin="lower", aspect="auto")
+    ax.set_aspect("equal" if square else "auto")
     handles: list[Artist] = [Patch(fc=_ERROR, label="error region" if known else "called positive")]
     outlines = [("hypothesis", hypothesis, _HYPOTHESIS)] + [("target", target, _TARGET)] * known
     for name, labels, look in outlines:
         if labels.min() < labels.max():
-            lines = {f"{key}s": [value] for key, value in look.items()}
+            lines: style.Look = {f"{key}s": [value] for key, value in look.items()}
             ax.contour(
                 np.linspace(left, right, columns),
                 np.linspace(bottom, top, len(labels)),

@@ -83,9 +83,9 @@ class Case:
                 )
         if light := [f"{event.epsilon:g}" for event in self.events if self.cannot_fail(event)]:
             notes.append(
-                f"Warning: the target's mass, {problem.concept.mass:.4g}, is no more than epsilon = "
-                f"{', '.join(light)}, so the learner can never fail there. Raise target.mass or "
-                "lower epsilon."
+                f"Warning: the target's mass, {problem.concept.mass:.4g}, is no more than "
+                f"epsilon = {', '.join(light)}, so the learner can never fail there. Raise "
+                "target.mass or lower epsilon."
             )
         return notes
 
@@ -94,7 +94,8 @@ class Case:
         events: list[Event] = []
         rows: list[list[float]] = []
         for row, (name, statistic) in enumerate(self.setting.statistics.items()):
-            rows.append(counted := [])
+            counted: list[float] = []
+            rows.append(counted)
             if statistic.event == "none":
                 continue
             holdout = statistic.holdout(self.setting.context)
@@ -163,5 +164,6 @@ def _undecided(holdout: Holdout, threshold: float) -> tuple[float, float]:
         return threshold, threshold
     surely = smallest_integer(lambda k: bool(binomial.at_least(k, n, share) <= HOLDOUT_LEVEL))
     possibly = smallest_integer(lambda k: bool(binomial.at_most(k - 1, n, share) > HOLDOUT_LEVEL))
-    assert surely and possibly
+    assert surely is not None
+    assert possibly is not None
     return offset + slope * (surely - 0.5) / n, offset + slope * (possibly - 1.5) / n

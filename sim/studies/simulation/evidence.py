@@ -46,7 +46,9 @@ def evidence(
     curves = [_curve(event, stops, tally, rare) for event in case.events]
     table = pd.DataFrame(
         {
-            name: pd.array(np.concatenate([curve[name] for curve in curves] or [[]]), dtype=dtype)
+            name: pd.array(
+                np.concatenate([curve[name] for curve in curves] or [stops[:0]]), dtype=dtype
+            )
             for name, dtype in _COLUMNS.items()
         }
     )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.arrays import Array
 from sim.engine import histogram
 from sim.engine.tally import GREATEST, LEAST, SQUARES, SUM, Tally
 from sim.inference.sample_complexity import sample_size
@@ -54,7 +55,7 @@ def describe(case: Case) -> dict[str, dict[str, Any]]:
 
 
 def _results(case: Case, evidence: pd.DataFrame) -> pd.DataFrame:
-    exact = [np.zeros(0)]
+    exact: list[Array] = [np.zeros(0)]
     for event in case.events:
         facts = case.setting.facts[event.statistic]
         law = law_for(facts)

@@ -1,0 +1,33 @@
+"""The checks that every learner, distribution and statistic passes: ours, and yours.
+
+A part that is right fails them with a probability under one in a million.
+"""
+
+from typing import Any
+
+from sim.config.building import build_job
+from sim.config.composition import Library
+from sim.config.keywords import compose_keywords
+from sim.conformance import distributions, trials
+from sim.conformance.errors import ConformanceError
+from sim.errors import InputError
+from sim.studies.simulation import Simulation
+
+__all__ = ["ConformanceError", "check"]
+
+
+def check(experiment: str = "rectangle_2d", *, config_dir: Any = None, **keys: Any) -> list[str]:
+    """Check the parts of an experiment, given as to `sim.run`. Returns the checks that applied.
+
+    Raises `ConformanceError` at the first that fails.
+    """
+    config = compose_keywords(Library(config_dir), {"experiment": experiment, **keys})
+    study = build_job(*config).study
+    if not isinstance(study, Simulation):
+        raise InputError(f"'{experiment}' runs no trials, so it has no parts to check")
+    passed: list[str] = []
+    for case in study.prepared:
+        problem = case.setting.context.problem
+        passed += distributions.check(problem, study.seed)
+        passed += trials.check(case.setting, case.stops, study.seed)
+    return list(dict.fromkeys(passed))
