@@ -113,7 +113,7 @@ class Setting:
         holds = (holds - set(conditions)) | {name for name, met in conditions.items() if met}
         concept = problem.concept
         numbers = {} if concept.mass is None else {"target_mass": concept.mass}
-        numbers |= problem.distribution.numbers() | concept.numbers
+        numbers |= {"noise": problem.noise} | problem.distribution.numbers() | concept.numbers
         numbers |= learner.numbers(problem) | statistic.numbers(context)
         return Facts(
             kind=declared(statistic, "kind"),

@@ -167,6 +167,17 @@ def vc_uniform(m: int, epsilon: float, facts: Facts) -> float:
 
 
 @_theorem(
+    "4 G(2m) exp(−m ε² / 32)",
+    about=("excess_risk",),
+    needs=(*a.IID, a.FINITE_VC, a.ERM),
+    least_m=("m ≥ 8/ε²", lambda epsilon: 8 / epsilon / epsilon),
+    source="Vapnik and Chervonenkis 1971, at ε/2",
+)
+def vc_agnostic(m: int, epsilon: float, facts: Facts) -> float:
+    return vc_uniform(m, epsilon / 2, facts)
+
+
+@_theorem(
     "2 exp(−2m ε²)",
     about=("largest_deviation",),
     needs=(*a.IID, a.NO_NOISE, a.THRESHOLDS),
