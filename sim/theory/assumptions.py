@@ -21,6 +21,7 @@ FINITE_CLASS = "the class is finite"
 FINITE_VC = "the VC dimension is finite"
 THRESHOLDS = "the class is thresholds, and the label is constant"
 INDEPENDENT_ERRORS = "the hypotheses err independently, at one rate"
+INDEPENDENT_RIVALS = "all hypotheses but the target err independently, at one rate"
 
 # The learner
 ERM = "the learner is an ERM"

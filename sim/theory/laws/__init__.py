@@ -9,7 +9,7 @@ from sim.arrays import Floats, Integers
 from sim.theory import assumptions as a
 from sim.theory.facts import Facts
 from sim.theory.inversion import smallest_integer
-from sim.theory.laws import box, conjunction, deviations, one_region
+from sim.theory.laws import box, conjunction, consistent, deviations, one_region
 
 _LARGEST_SCAN = 2**24
 _LARGEST_M = 10**9
@@ -55,6 +55,7 @@ LAWS = (
     Law("risk", (*_CLEAN, a.TIGHTEST_CIRCLE, a.CONTINUOUS_RADIUS), one_region.circle),
     Law("risk", (*_CLEAN, a.SINGLETON_LEARNER), one_region.singleton),
     Law("risk", (*_CLEAN, a.LITERAL_ELIMINATION, a.INDEPENDENT_BITS), conjunction.failure),
+    Law("risk", (*_CLEAN, a.ERM, a.INDEPENDENT_RIVALS), consistent.failure),
     Law("deviation", (*a.IID, a.FIXED_HYPOTHESIS), curve=deviations.fixed_hypothesis),
     Law("deviation", (*a.IID, a.ERM, a.INDEPENDENT_ERRORS), curve=deviations.best_of_independent),
     Law("largest_deviation", (*a.IID, a.INDEPENDENT_ERRORS), curve=deviations.any_of_independent),
