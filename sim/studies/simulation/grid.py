@@ -24,6 +24,8 @@ def grids(keys: SimulationKeys, facts: Facts) -> dict[float, Integers]:
 def _reach(keys: SimulationKeys, epsilon: float, facts: Facts) -> int:
     if keys.grid.until:
         return keys.grid.until
+    if "largest_m" in facts.numbers:  # A file's rows run out, whatever a bound asks for.
+        return int(facts.numbers["largest_m"])
     delta = min(keys.delta)
     bound = named(keys.bounds[0]) if keys.bounds else None
     if bound and not math.isnan(bound.log_value(1, epsilon, facts)):
