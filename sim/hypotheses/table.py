@@ -55,7 +55,8 @@ class Table(FiniteClass):
                 f"the table of hypotheses labels {self.labels.shape[1]:,} points, but the "
                 f"distribution has {masses.size:,}: give one column for each point"
             )
-        return np.asarray(np.where(self.errors(concept), masses, 0.0).sum(axis=1))
+        # Rounded, so that equal risks are equal whatever the order of their terms.
+        return np.asarray(np.where(self.errors(concept), masses, 0.0).sum(axis=1).round(14))
 
 
 def labels_of(concept: Concept, points: int) -> Array:

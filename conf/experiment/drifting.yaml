@@ -1,0 +1,23 @@
+# @package _global_
+# python -m sim experiment=drifting
+# See: The bound for finite classes survives a drift, if risk is measured under the average of the
+#   distributions. The drift even helps, as the AM-GM step of the proof says it must.
+question: Does the bound for finite classes hold if each example has its own distribution?
+
+defaults:
+  - /study: simulation
+  - /distribution: drifting
+  - /target: subset
+  - /learner: table_erm
+  - _self_
+
+hypotheses: 100  # their number, the target included
+d: 1
+budget: 1
+statistics:
+  risk: {_target_: sim.statistics.average_risk.AverageRisk}
+bounds: [finite_consistent]
+label: drifting
+cases:
+  steady: {label: drawn from the average, distribution: {drift: 0}}
+figures: [cases, comparison]

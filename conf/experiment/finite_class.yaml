@@ -1,0 +1,26 @@
+# @package _global_
+# python -m sim experiment=finite_class
+# python -m sim experiment=finite_class hypotheses=10000 epsilon=0.05
+# See: The bound is nearly tight for the worst consistent hypothesis, in a class whose wrong
+#   hypotheses err independently and just too often. A random one fails half as much.
+question: How tight is the bound for finite classes, and does it matter which ERM is returned?
+
+defaults:
+  - /study: simulation
+  - /distribution: coins
+  - /target: negative
+  - /learner: worst_consistent
+  - _self_
+
+hypotheses: 100  # their number, the target included
+true_risk: null  # of all but the target; by default just above epsilon
+d: ${hypotheses}
+budget: 1
+statistics:
+  risk: {_target_: sim.statistics.risk.Risk}
+bounds: [finite_consistent]
+label: ${learner.ties} ERM
+cases:
+  random: {label: random ERM, learner: {ties: random}}
+  first: {label: first ERM, learner: {ties: first}}
+figures: [cases, comparison, slide]

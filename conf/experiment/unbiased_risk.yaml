@@ -1,0 +1,27 @@
+# @package _global_
+# python -m sim experiment=unbiased_risk
+# See: A hypothesis that was fixed beforehand has, on average, its true risk as its empirical risk.
+#   The ERM is no better a hypothesis, but looks far better, because the sample chose it.
+question: Is the empirical risk an unbiased estimate of the true risk?
+
+defaults:
+  - /study: simulation
+  - /distribution: coins
+  - /target: negative
+  - /learner: fixed_hypothesis
+  - /learner@cases.erm.learner: finite_erm
+  - _self_
+
+hypotheses: 100  # in the ERM's class
+true_risk: 0.25  # of each
+d: ${hypotheses}
+grid: {scale: log, until: 1000, points: 13}
+budget: 1
+statistics:
+  empirical_risk: {_target_: sim.statistics.reported.Reported, name: training_error}
+  risk: {_target_: sim.statistics.risk.Risk, event: none}
+label: fixed hypothesis
+cases:
+  erm: {label: ERM}
+answers: [means]
+figures: [means]

@@ -1,0 +1,2 @@
+# Every point is negative.
+_target_: sim.targets.negative.AllNegative

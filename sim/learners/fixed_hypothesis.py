@@ -1,0 +1,26 @@
+"""The first hypothesis of the class, whatever the sample (UML exercise 2.2, CMU corollary 1)."""
+
+import numpy as np
+
+from sim.arrays import Floats, Integers
+from sim.hypotheses.coordinates import Coordinates
+from sim.learners.counting import CountingLearner
+from sim.problem import Problem
+from sim.spec import spec
+from sim.theory.assumptions import FIXED_HYPOTHESIS
+
+
+@spec
+class FixedHypothesis(CountingLearner):
+    def hypotheses(self, problem: Problem) -> Coordinates:
+        problem.distribution.require("bits", "the learner fixed_hypothesis")
+        return Coordinates(problem.d)
+
+    def candidates(self, risks: Floats) -> Integers:
+        return np.zeros(1, np.int64)
+
+    def guarantees(self, problem: Problem) -> set[str]:
+        return {FIXED_HYPOTHESIS}
+
+    def numbers(self, problem: Problem) -> dict[str, float]:
+        return {"true_risk": float(self.risks(problem)[0])}

@@ -1,0 +1,15 @@
+"""Every point is negative, so a hypothesis errs exactly where it says positive."""
+
+import numpy as np
+
+from sim.distributions.base import Distribution
+from sim.hypotheses.base import Concept
+from sim.hypotheses.negative import Negative
+from sim.spec import spec
+from sim.targets.base import Target
+
+
+@spec
+class AllNegative(Target):
+    def concept(self, distribution: Distribution) -> Concept:
+        return Concept(hypotheses=Negative(), vector=np.zeros(1), mass=0.0)

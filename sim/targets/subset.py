@@ -1,0 +1,27 @@
+"""Any set of positive points in a finite domain."""
+
+import numpy as np
+
+from sim.distributions.base import Distribution
+from sim.distributions.finite import finite_domain
+from sim.errors import InputError
+from sim.hypotheses.base import Concept
+from sim.hypotheses.table import Table
+from sim.spec import Listed, Natural, spec
+from sim.targets.base import Target
+
+
+@spec
+class Subset(Target):
+    points: Listed[Natural] = ()
+
+    def concept(self, distribution: Distribution) -> Concept:
+        masses = finite_domain(distribution, "a subset target").masses
+        if max(self.points, default=0) >= masses.size:
+            raise InputError(
+                f"target.points has {max(self.points)}, but the points are numbered 0 to "
+                f"{masses.size - 1}: choose among those"
+            )
+        labels = np.isin(np.arange(masses.size), self.points)
+        mass = float(masses[labels].sum())
+        return Concept(hypotheses=Table(labels[None]), vector=np.zeros(1, np.int64), mass=mass)
