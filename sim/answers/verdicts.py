@@ -10,6 +10,8 @@ from sim.result import Result
 
 
 def answer(result: Result) -> list[str]:
+    if result.bounds.empty:
+        return []
     cell = ["statistic", "m", "epsilon"]
     rows = result.bounds.merge(result.results.drop(columns="case"), on=cell)
     rows = rows[rows["method"] != "none"]
