@@ -1,0 +1,14 @@
+# Where the examples are, and how to read them. Columns count from 0.
+train: null  # the training file; without one, generated examples are used
+test: null  # the test file, if there is one
+train_labels: null  # a file of labels, if they are kept apart
+test_labels: null  # the same for the test file
+label: null  # the label column's name or number; by default, the last
+positive: null  # the positive class; by default, the greater of two
+drop: null  # a column to leave out, or a list
+missing: error  # or drop, to leave out incomplete rows and count them
+header: null  # true or false; by default, detected
+separator: null  # comma, semicolon, tab, bar or space; by default, detected
+decimal: null  # point or comma; by default, detected
+skip: 0  # lines to skip at the top
+encoding: utf-8

@@ -1,0 +1,32 @@
+# @package _global_
+# python -m sim experiment=dataset
+# See: With no file it runs on generated rows; give yours with data.train=FILE. A few dozen
+#   examples are enough, and the risk on the rows not drawn is the higher of the two.
+question: How many of these examples does the learner need, and how often does it fail?
+
+defaults:
+  - /study: simulation
+  - /data: files
+  - /distribution: rows
+  - /target: row_labels
+  - /learner: perceptron
+  - _self_
+
+epsilon: [0.05, 0.1, 0.2]
+statistics:
+  risk: {_target_: sim.statistics.risk.Risk, label: risk over all rows}
+  undrawn_risk:
+    _target_: sim.statistics.fresh_risk.FreshRisk
+    rows: undrawn
+    label: risk on the rows not drawn
+  test_risk: {_target_: sim.statistics.fresh_risk.FreshRisk, rows: test, label: risk on the test file}
+  not_converged:
+    _target_: sim.statistics.reported.Reported
+    name: converged
+    complement: true
+    alarm: did not converge
+grid: {points: 16, scale: log}
+budget: 2
+replay: {m: 30}
+answers: [sample_size, dataset, verdicts]
+figures: [dataset, distribution, trial]

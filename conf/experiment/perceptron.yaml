@@ -1,0 +1,31 @@
+# @package _global_
+# python -m sim experiment=perceptron
+# python -m sim experiment=perceptron distribution=square target=random_halfspace
+# See: About 30 examples are enough, where the VC bound asks for 680. The bound speaks only of
+#   consistent fits, and a perceptron that stops after 100 epochs is not always one.
+question: How many examples does the perceptron need to learn a halfspace?
+
+defaults:
+  - /study: simulation
+  - /distribution: gaussian
+  - /target: halfspace
+  - /learner: perceptron
+  - _self_
+
+statistics:
+  risk: {_target_: sim.statistics.risk.Risk}
+  consistent_risk:
+    _target_: sim.statistics.risk_if_consistent.RiskIfConsistent
+    label: risk of a consistent fit
+  updates: {_target_: sim.statistics.reported.Reported, name: updates}
+  epochs: {_target_: sim.statistics.reported.Reported, name: epochs}
+  not_converged:
+    _target_: sim.statistics.reported.Reported
+    name: converged
+    complement: true
+    alarm: did not converge
+bounds: [vc_realizable]
+grid: {points: 24, scale: log}
+replay: {m: 30}
+answers: [sample_size, consistent, verdicts]
+figures: [comparison, quantile, distribution, trial]

@@ -1,0 +1,42 @@
+"""The labels that a file gives its rows. Equal points may have different ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.arrays import Floats, Labels, Params
+from sim.distributions.base import Distribution
+from sim.distributions.rows import LABEL, Rows
+from sim.errors import InputError
+from sim.hypotheses.base import Concept, HypothesisClass
+from sim.kernels.binding import jit
+from sim.spec import spec
+from sim.targets.base import Target
+
+
+@dataclass(frozen=True)
+class _HiddenLabel(HypothesisClass):
+    d: int
+
+    @property
+    def params(self) -> Params:
+        return (self.d + LABEL,)
+
+    @staticmethod
+    @jit
+    def predict(params: Params, hypothesis: Floats, x: Floats, y: Labels) -> None:
+        labels = x[params[0]]
+        for point in range(x.shape[1]):
+            y[point] = labels[point] > 0
+
+    def rows(self, m: int) -> int:
+        return 1
+
+
+@spec
+class RowLabels(Target):
+    def concept(self, distribution: Distribution) -> Concept:
+        if not isinstance(distribution, Rows):
+            raise InputError("target=row_labels needs a file's rows: use distribution=rows")
+        mass = float(distribution.data.train.y.mean())
+        return Concept(hypotheses=_HiddenLabel(distribution.d), vector=np.zeros(1), mass=mass)
