@@ -15,6 +15,7 @@ m: null  # one sample size or a list; by default, a grid up to the first bound's
 grid:
   points: 16  # roughly how many sizes that grid has
   scale: linear  # or log
+  start: 1  # it has no smaller size
   until: null  # where it ends, in place of the first bound's sample size
 epsilon: 0.1  # a trial fails if its statistic is above this; one value or a list
 delta: 0.05  # the failure probability to find the sample size for; one value or a list

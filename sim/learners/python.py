@@ -32,6 +32,7 @@ class _Fitted(threading.local):
     def __init__(self) -> None:
         self.models: dict[int, Predictor] = {}
         self.serials = itertools.count()
+        self.answered: tuple[int, Array, Labels] | None = None
 
     def add(self, predictor: Predictor) -> int:
         serial = next(self.serials)
@@ -61,10 +62,16 @@ class Models(HypothesisClass):
         call_back(params[0], (int(hypothesis[0]), x, y))
 
     def called_back(self, serial: int, x: Array, y: Labels) -> None:
+        # Two statistics often ask one model about the same points.
+        last = _fitted.answered
+        if last and last[0] == serial and np.array_equal(last[1], x):
+            y[:] = last[2]
+            return
         answers = np.asarray(_fitted.models[serial](self.distribution.features(x.T)), float)
         if answers.size != y.size or np.isnan(answers).any():
             raise ValueError(f"predict must give one label, 0 or 1, for each of {y.size} rows")
         y[:] = answers.ravel() > 0.5
+        _fitted.answered = serial, x.copy(), y.copy()
 
     def rows(self, m: int) -> int:
         return 1

@@ -43,12 +43,13 @@ def _reach(keys: SimulationKeys, epsilon: float, facts: Facts) -> int:
 def _up_to(reach: int, grid: GridKeys) -> Integers:
     """About `grid.points` round numbers, and then `reach` itself."""
     if grid.scale == "log":
-        sizes = np.geomspace(1, reach, grid.points)[:-1]
+        sizes = np.geomspace(grid.start, reach, grid.points)[:-1]
         rounded = [round(float(f"{size:.2g}")) for size in sizes]
         return np.unique(np.minimum([*rounded, reach], reach))
     steps = np.outer(10 ** np.arange(9), [1, 2, 5]).ravel()
     step = steps[np.argmin(abs(np.log(steps * grid.points / reach)))]
-    return np.append(np.arange(step, reach - step // 3, step), reach)
+    sizes = np.arange(step, reach - step // 3, step)
+    return np.append(sizes[sizes >= grid.start], reach)
 
 
 def spread(largest: int, count: int) -> Integers:

@@ -29,6 +29,7 @@ AnyStatistic = Annotated[InstanceOf[Statistic] | None, BeforeValidator(as_statis
 class GridKeys:
     points: Count = Field(default=16, le=MOST_SIZES)
     scale: Literal["linear", "log"] = "linear"
+    start: Size = 1
     until: Size | None = None
 
 
