@@ -1,0 +1,37 @@
+# @package _global_
+# python -m sim experiment=agnostic
+# python -m sim experiment=agnostic noise=0.3
+# See: At a fixed noise the examples needed grow as 1/epsilon, as they do with none. They grow
+#   as 1/epsilon^2 only when the noise nears one half as epsilon falls.
+question: What does label noise cost an ERM?
+
+defaults:
+  - /study: simulation
+  - /distribution: uniform
+  - /target: threshold
+  - /learner: threshold_erm
+  - /learner@cases.finite.learner: threshold_erm
+  - _self_
+
+label: fixed noise
+d: 1
+noise: 0.2
+epsilon: [0.02, 0.05, 0.1]
+statistics:
+  excess_risk: {_target_: sim.statistics.risk.ExcessRisk}
+bounds: [finite_agnostic, vc_agnostic]
+budget: 2
+cases:
+  # With no noise the excess risk is the risk, so an agnostic learner is a PAC learner.
+  noiseless:
+    label: no noise
+    noise: 0.0
+    statistics: {excess_risk: null, risk: {_target_: sim.statistics.risk.Risk}}
+    bounds: [vc_realizable]
+  finite: {label: 21 thresholds, learner: {cuts: 21}, epsilon: 0.1, grid: {scale: log}}
+  # The noise is 1/2 - 2 epsilon.
+  noise_30: {label: noise 0.3, noise: 0.3, epsilon: 0.1, grid: {until: 160}}
+  noise_40: {label: noise 0.4, noise: 0.4, epsilon: 0.05, grid: {until: 640}}
+  noise_46: {label: noise 0.46, noise: 0.46, epsilon: 0.02, grid: {until: 4000}}
+answers: [rates, verdicts]
+figures: [rates, comparison, trial]

@@ -1,0 +1,20 @@
+# @package _global_
+# python -m sim experiment=dkw
+# python -m sim experiment=dkw m=1000
+# See: The bound for infinitely many thresholds is Hoeffding's for a single one, and it is within
+#   some 10% of the truth from m = 100 all the way down to 4e-9.
+question: How far can the empirical risk of some threshold stray from its risk?
+
+defaults:
+  - /study: simulation
+  - /distribution: uniform
+  - /target: empty_box
+  - /learner: threshold_erm
+  - _self_
+
+d: 1
+m: [25, 50, 100, 150, 170, 180, 190, 200, 300, 400, 600, 800, 1000]
+statistics:
+  largest_deviation: {_target_: sim.statistics.line_deviation.LineDeviation}
+bounds: [dkw, vc_uniform]
+figures: [comparison, quantile, distribution, sample_size]

@@ -1,0 +1,28 @@
+# @package _global_
+# python -m sim experiment=vc_bounds
+# See: Both bounds fall about as 1/sqrt(m), as the truth does. The Rademacher bound is some 4
+#   times the truth and the VC bound 7 times, yet the complexity alone is within a half of it.
+question: How well do the VC and Rademacher bounds foretell the largest deviation over intervals?
+
+defaults:
+  - /study: simulation
+  - /distribution: uniform
+  - /target: box
+  - /learner: interval_erm
+  - _self_
+
+d: 1
+epsilon: 0.2
+statistics:
+  largest_deviation: {_target_: sim.statistics.line_deviation.LineDeviation}
+  gap_beyond_rademacher:
+    _target_: sim.statistics.rademacher.GapBeyondRademacher
+    label: gap beyond the complexity
+  rademacher_complexity:
+    _target_: sim.statistics.rademacher.RademacherComplexity
+    label: Rademacher complexity
+bounds: [vc_uniform, rademacher]
+grid: {scale: log, points: 24}
+method: plain
+answers: [complexity, sample_size, verdicts]
+figures: [complexity, comparison]

@@ -1,0 +1,2 @@
+# The rectangle that errs least on the sample. Needs d=2, and m up to 2,000.
+_target_: sim.learners.rectangle_erm.RectangleERM

@@ -1,0 +1,55 @@
+"""Call positive the positive examples, and nothing else (UML exercise 2.1)."""
+
+from typing import Any
+
+import numpy as np
+
+from sim.arrays import Floats, Labels, Params
+from sim.hypotheses.point_sets import PointSets, is_atomless
+from sim.kernels.binding import jit
+from sim.kernels.lanes import Room
+from sim.kernels.line import SORT_COST, new_line, sort
+from sim.kernels.random import Word
+from sim.learners.base import BatchLearner
+from sim.problem import Problem
+from sim.spec import spec
+from sim.theory.assumptions import CONSISTENT, ERM
+
+
+@spec
+class Memorizer(BatchLearner):
+    def hypotheses(self, problem: Problem) -> PointSets:
+        problem.distribution.require("real", "the memorizer")
+        return PointSets(problem.d)
+
+    def params(self, problem: Problem, room: Room) -> Params:
+        return new_line(room.m)
+
+    @staticmethod
+    @jit
+    def fit(line: Params, x: Floats, y: Labels, key: Word, points: Floats, report: Floats) -> None:
+        size: Any = np.int64(0)  # A literal 0 would compile the sort twice.
+        for example in range(y.shape[0]):
+            line[0][size], line[1][size] = x[example, 0], example
+            size += y[example]
+        order = sort(line, size)[1]
+        points[0] = size
+        for axis in range(x.shape[1]):
+            for member in range(size):
+                points[1 + axis * size + member] = x[order[member], axis]
+
+    def guarantees(self, problem: Problem) -> set[str]:
+        return set() if _labels_can_clash(problem) else {ERM, CONSISTENT}
+
+    def notes(self, problem: Problem) -> tuple[str, ...]:
+        if _labels_can_clash(problem):
+            return ("One point may come with both labels, so the memorizer is not an ERM here.",)
+        return ()
+
+    def cost(self, problem: Problem, m: int) -> float:
+        return (SORT_COST / 2 + 3 * problem.d) * m
+
+
+def _labels_can_clash(problem: Problem) -> bool:
+    random_labels = problem.noise > 0 or problem.distribution.hidden > 0
+    return random_labels and not is_atomless(problem.distribution)
