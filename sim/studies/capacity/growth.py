@@ -1,0 +1,81 @@
+"""Count the labelings of the first m points, for each m."""
+
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from sim.capacity.base import ExactClass
+from sim.capacity.rationals import Points
+from sim.capacity.sine_waves import SineWaves
+from sim.errors import InputError
+from sim.result import Result
+from sim.spec import Count, Several, spec
+from sim.studies.base import Bench
+from sim.studies.capacity.keys import CapacityKeys, about
+
+_USUAL = ("boxes", "discs", "halfspaces", "intervals", "origin_halfspaces", "thresholds")
+_USUAL_M = 12
+_LARGEST_WHOLE = 2**40
+"""Sauer's bound comes from its logarithm, so past this its last digits are not shown."""
+_REACH = 2**30
+"""Of random whole coordinates: so wide that ties and collinear points all but never occur."""
+_LABELINGS_WORTH_A_WARNING = 0.25
+"""As a share of the class's limit."""
+
+
+@spec
+class GrowthFunction(CapacityKeys):
+    m: Several[Annotated[Count, Field(le=10**6)]] | None = None
+
+    def usual_classes(self) -> list[str]:
+        return list(_USUAL)
+
+    def check(self) -> None:
+        if self.given.points and self.m and max(self.m) > len(self.given.points):
+            raise InputError(
+                f"m is {max(self.m):,}, but there are {len(self.given.points):,} points: lower m"
+            )
+        for name, hypotheses in self.classes.items():
+            with about(name):
+                hypotheses.check_count(self._sizes[-1])
+
+    def conduct(self, bench: Bench) -> Result:
+        rows, largest = [], self._sizes[-1]
+        for name, hypotheses in self.classes.items():
+            possible = hypotheses.most_possible(largest)
+            if possible > _LABELINGS_WORTH_A_WARNING * hypotheses.most_labelings:
+                bench.announce(f"Counting up to {possible:,.0f} labelings by {name} takes a while.")
+            masks = hypotheses.labelings(self._points(hypotheses, largest))
+            for m in reversed(self._sizes):
+                masks = {mask % (1 << m) for mask in masks}
+                bounds = hypotheses.sauer_bound(m), hypotheses.cover_count(m), 2.0**m
+                rows.append((name, m, len(masks), *bounds, hypotheses.vc_dimension))
+        columns = ["class", "m", "labelings", "sauer", "cover", "all", "vc_dimension"]
+        order = list(self.classes)
+        rows.sort(key=lambda row: (order.index(row[0]), row[1]))
+        growth = pd.DataFrame(rows, columns=columns).astype({"vc_dimension": float})
+        for column in ("sauer", "cover", "all"):
+            limits = growth[column].astype(float)
+            growth[column] = limits if limits.max() > _LARGEST_WHOLE else limits.astype("Int64")
+        return Result(
+            tables={"growth": growth, "largest": growth[growth["m"] == largest]},
+            shown=["largest", "growth"],
+            about={"answers": ["growth"], "own_points": self.points is not None},
+        )
+
+    @property
+    def _sizes(self) -> list[int]:
+        return sorted(set(self.m or range(1, 1 + (len(self.given.points or ()) or _USUAL_M))))
+
+    def _points(self, hypotheses: ExactClass, m: int) -> Points:
+        """The user's, or random ones. A small domain is shuffled, and repeats if it runs out."""
+        rng = np.random.default_rng(self.seed)
+        if self.given.points:
+            return self.given.points[:m]
+        if isinstance(hypotheses, SineWaves):
+            return hypotheses.construct(m)
+        if domain := hypotheses.domain:
+            return [domain[i] for i in np.resize(rng.permutation(len(domain)), m).tolist()]
+        return [hypotheses.draw(rng, _REACH) for _ in range(m)]
