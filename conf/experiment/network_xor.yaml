@@ -1,0 +1,45 @@
+# @package _global_
+# python -m sim experiment=network_xor
+# See: A single unit always fails, two hidden units often stick in a poor minimum, and four
+#   seldom do. On a small noisy sample, 32 fit the flipped labels too, and predict worse than four.
+question: How often does a network fail to learn exclusive or, and what do more hidden units cost?
+
+defaults:
+  - /study: simulation
+  - /distribution: clusters
+  - /target: xor
+  - /learner: network
+  - _self_
+
+m: [8, 16, 32, 64, 128]
+budget: 3
+replay: {m: 32}
+statistics:
+  risk: {_target_: sim.statistics.risk.Risk}
+  training_error: {_target_: sim.statistics.training_error.TrainingError, event: none}
+  diverged: {_target_: sim.statistics.reported.Reported, name: diverged, alarm: diverged}
+label: ${oc.select:learner.hidden,no} hidden units
+cases:
+  two:
+    label: only 2 hidden units
+    learner: {_target_: sim.learners.network.Network, hidden: 2}
+  single:
+    label: single unit
+    learner: {_target_: sim.learners.network.Network, hidden: 0}
+  noisy_wide:
+    label: 32 hidden units, noisy
+    learner: {_target_: sim.learners.network.Network, hidden: 32}
+    noise: 0.2
+    epsilon: 0.3
+  noisy_four:
+    label: 4 hidden units, noisy
+    learner: {_target_: sim.learners.network.Network, hidden: 4}
+    noise: 0.2
+    epsilon: 0.3
+  noisy_two:
+    label: 2 hidden units, noisy
+    learner: {_target_: sim.learners.network.Network, hidden: 2}
+    noise: 0.2
+    epsilon: 0.3
+answers: [hidden_units]
+figures: [hidden_units, trial]

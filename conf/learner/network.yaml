@@ -1,0 +1,7 @@
+# A sigmoid network with squared loss, trained by back-propagation.
+_target_: sim.learners.network.Network
+hidden: 4  # units in the hidden layer; 0 gives a single sigmoid unit
+reconstruction: 0.0  # the weight in the loss of also reproducing the inputs
+steps: 500  # of gradient descent, each on the whole sample
+rate: 1.0  # it multiplies the gradient of the mean loss
+momentum: 0.9

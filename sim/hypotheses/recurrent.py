@@ -1,0 +1,34 @@
+"""Recurrent networks, as the vector (w1, w2, w3). They map one series to another."""
+
+from dataclasses import dataclass
+
+from sim.arrays import Floats, Labels, Params
+from sim.errors import InputError
+from sim.hypotheses.base import Concept, HypothesisClass
+from sim.kernels.binding import jit
+from sim.networks.recurrent import NAMES
+from sim.problem import Problem
+
+
+@dataclass(frozen=True)
+class RecurrentNetworks(HypothesisClass):
+    @staticmethod
+    @jit
+    def predict(params: Params, hypothesis: Floats, x: Floats, y: Labels) -> None:
+        """An output is real and depends on the past, so a label holds nothing of it."""
+        for point in range(x.shape[1]):
+            y[point] = 0
+
+    def rows(self, m: int) -> int:
+        return len(NAMES)
+
+    def contains(self, concept: Concept) -> bool:
+        return isinstance(concept.hypotheses, RecurrentNetworks)
+
+
+def require_teacher(problem: Problem, who: str) -> None:
+    """Refuse a problem whose sample is not the input series of a recurrent network."""
+    if not isinstance(problem.concept.hypotheses, RecurrentNetworks):
+        raise InputError(f"{who} needs a teacher's series: use experiment=rnn and target=teacher")
+    if problem.noise:
+        raise InputError("a series has no labels to flip: leave noise at 0")
