@@ -25,5 +25,5 @@ statistics:
     event: ">="
   smallest_frequency: {_target_: sim.statistics.reported.Reported, name: training_error}
 bounds: [hoeffding, finite_uniform]
-answers: [verdicts, means]
+answers: [verdicts, each_bound, means]
 figures: [comparison, distribution]

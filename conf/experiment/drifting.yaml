@@ -16,6 +16,7 @@ d: 1
 budget: 1
 statistics:
   risk: {_target_: sim.statistics.average_risk.AverageRisk}
+  long_run_risk: {_target_: sim.statistics.risk.Risk, event: none}
 bounds: [finite_consistent]
 label: drifting
 cases:

@@ -19,7 +19,7 @@ budget: 1
 statistics:
   risk: {_target_: sim.statistics.risk.Risk}
 bounds: [finite_consistent]
-label: ${learner.ties} ERM
+label: ${oc.select:learner.ties,your} ERM
 cases:
   random: {label: random ERM, learner: {ties: random}}
   first: {label: first ERM, learner: {ties: first}}

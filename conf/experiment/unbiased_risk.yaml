@@ -15,7 +15,7 @@ defaults:
 hypotheses: 100  # in the ERM's class
 true_risk: 0.25  # of each
 d: ${hypotheses}
-grid: {scale: log, until: 1000, points: 13}
+m: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000]
 budget: 1
 statistics:
   empirical_risk: {_target_: sim.statistics.reported.Reported, name: training_error}
@@ -23,5 +23,5 @@ statistics:
 label: fixed hypothesis
 cases:
   erm: {label: ERM}
-answers: [means]
-figures: [means]
+answers: [bias]
+figures: [bias]

@@ -1,16 +1,20 @@
-"""Bit-sliced counters: a word holds the same binary digit of 64 counts.
+"""Bit-sliced counters: a word holds the same binary digit of 64 counts, which make up a *row*.
 
 Adding a word of bits to the counts would carry through every digit. So each digit also has room
 for one word that waits. When a second arrives, a full adder folds the two into the digit, and
 sends one word of carries up to the next. That is one adder for each word added, on average.
 
 Counters are an array of [slot, lane]. Slot 0 holds n, the number of additions so far, and a word
-waits at digit k exactly if bit k of n is set. Each row of 64 counts then has two slots a digit.
+waits at digit k exactly if bit k of n is set. Then come all the digits, and then all the waiting
+words: interleaved, they would fail the compiler's test for overlap, and nothing would vectorise.
 """
+
+import numpy as np
 
 from sim.arrays import Integers, Words
 from sim.kernels.arithmetic import count_ones
 from sim.kernels.binding import jit
+from sim.kernels.lanes import Room, aligned
 from sim.kernels.random import Word
 
 _ONES = ~Word(0)
@@ -21,15 +25,27 @@ def slots(rows: int, additions: int) -> int:
     return 1 + 2 * rows * additions.bit_length()
 
 
+def scratch(room: Room) -> tuple[Words, Integers, Words]:
+    """Arrays for `read` and `extreme`: digits, a count for each lane, and a word for each."""
+    digits = aligned((room.m.bit_length(), room.lanes), Word)
+    return digits, aligned((room.lanes,), np.int64), aligned((room.lanes,), Word)
+
+
 @jit
 def trailing_zeros(word: Word) -> int:
     return count_ones(~word & (word - Word(1)))
 
 
 @jit
-def _slot(rows: int, row: int, digit: int) -> int:
-    """Where a digit is kept. The word that waits there is in the next slot."""
-    return 1 + 2 * (digit * rows + row)
+def _digit(counters: Words, rows: int, row: int, k: int) -> tuple[Words, Words]:
+    """Digit k of a row, and the word that waits there."""
+    slot = 1 + k * rows + row
+    return counters[slot], counters[slot + counters.shape[0] // 2]
+
+
+@jit
+def _full_adder(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
+    return a ^ b ^ c, (a & b) | ((a ^ b) & c)
 
 
 @jit
@@ -51,42 +67,32 @@ def begin_addition(counters: Words) -> int:
 @jit
 def inbox(counters: Words, rows: int, row: int, stop: int) -> Words:
     """Where to write a row's new bits, for `add` to take."""
-    box: Words = counters[_slot(rows, row, stop) + 1]
-    return box
+    return _digit(counters, rows, row, stop)[1]
 
 
 @jit
 def add(counters: Words, rows: int, row: int, stop: int) -> None:
     carries = inbox(counters, rows, row, stop)
-    for digit in range(stop):
-        slot = _slot(rows, row, digit)
-        kept, waiting = counters[slot], counters[slot + 1]
+    for k in range(stop):
+        kept, waiting = _digit(counters, rows, row, k)
         for lane in range(counters.shape[1]):
             kept[lane], carries[lane] = _full_adder(kept[lane], waiting[lane], carries[lane])
 
 
 @jit
-def _full_adder(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
-    return a ^ b ^ c, (a & b) | ((a ^ b) & c)
-
-
-@jit
-def read(counters: Words, rows: int, row: int, digits: Words) -> int:
-    """Write one row's counts to `digits[k, lane]`, with nothing waiting. Returns how many k.
-
-    `digits` needs one row more than that.
-    """
-    additions, length, lanes = counters[0, 0], 0, counters.shape[1]
-    for lane in range(lanes):
-        digits[0, lane] = 0
+def read(counters: Words, rows: int, row: int, digits: Words, carries: Words) -> int:
+    """Write one row's counts to `digits[k, lane]`, with nothing waiting. Returns how many k."""
+    additions, k = counters[0, 0], 0
+    for lane in range(counters.shape[1]):
+        carries[lane] = 0
     while additions:
-        slot, waits = _slot(rows, row, length), _ONES if additions & Word(1) else Word(0)
-        kept, waiting = counters[slot], counters[slot + 1]
-        digit, carries = digits[length], digits[length + 1]
-        for lane in range(lanes):
-            digit[lane], carries[lane] = _full_adder(kept[lane], waiting[lane] & waits, digit[lane])
-        additions, length = additions >> Word(1), length + 1
-    return length
+        kept, waiting = _digit(counters, rows, row, k)
+        digit, waits = digits[k], -(additions & Word(1))
+        for lane in range(counters.shape[1]):
+            added = waiting[lane] & waits
+            digit[lane], carries[lane] = _full_adder(kept[lane], added, carries[lane])
+        additions, k = additions >> Word(1), k + 1
+    return k
 
 
 @jit
@@ -103,7 +109,8 @@ def extreme(
     for k in range(length - 1, -1, -1):
         digit = digits[k]
         for lane in range(lanes):
-            ahead = tied[lane] & (digit[lane] ^ flip)
-            none = -Word(ahead == 0)
-            tied[lane] = ahead | (tied[lane] & none)
+            wanted = digit[lane] ^ flip
+            none = -Word(tied[lane] & wanted == 0)
+            # `among` changes nothing here, but keeps the compiler from storing under a mask.
+            tied[lane] &= wanted | (none & among)
             count[lane] = 2 * count[lane] + ((none ^ ~flip) & Word(1))

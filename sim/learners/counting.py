@@ -38,12 +38,6 @@ def runs(hypotheses: Integers, risks: Floats) -> Runs:
     return Runs(rows[starts], members, own[starts])
 
 
-def scratch(room: Room) -> Params:
-    """The `digits`, `count` and `tied` that reading counters takes."""
-    digits = aligned((room.m.bit_length() + 1, room.lanes), Word)
-    return digits, aligned((room.lanes,), np.int64), aligned((room.lanes,), Word)
-
-
 class CountingLearner(IncrementalLearner):
     """Subclasses give `hypotheses` and `candidates`."""
 
@@ -72,13 +66,13 @@ class CountingLearner(IncrementalLearner):
         return counters.slots(self.hypotheses(problem).words, m)
 
     def cost(self, problem: Problem, m: int) -> float:
-        return 0.8 * (m + 4 * m.bit_length()) * self.hypotheses(problem).words
+        return 0.6 * (m + 4 * m.bit_length()) * self.hypotheses(problem).words
 
     def kernels(self, problem: Problem, room: Room) -> LearnerKernels:
         hypotheses, risks = self.hypotheses(problem), self.risks(problem)
         rows, members, _ = runs(self.candidates(risks), risks)
         leader = aligned((room.lanes,), np.int64), aligned((room.lanes,), Word)
-        choosing = (rows, members, self.random_ties, scratch(room), leader)
+        choosing = (rows, members, self.random_ties, counters.scratch(room), leader)
         params = (hypotheses.params, hypotheses.words, choosing)
         update = bind(_count_errors, labels_at=hypotheses.labels_at)
         return LearnerKernels(_reset, update, _choose, None, params)
@@ -107,7 +101,7 @@ def _choose(params: Params, trials: Trials) -> None:
         fewest[lane] = trials.m + 1
     for run in range(rows.size):
         if run == 0 or rows[run] != rows[run - 1]:
-            length = counters.read(trials.state, height, rows[run], digits)
+            length = counters.read(trials.state, height, rows[run], digits, tied)
         counters.extreme(digits, length, members[run], False, count, tied)
         for lane in range(lanes):
             # In a fixed order, only a run's first can lead, and only with strictly fewer errors.

@@ -22,7 +22,7 @@ from sim.theory.assumptions import NEVER_RISES
 @spec
 class AverageRisk(Risk):
     def kind(self) -> str:
-        return "risk"
+        return "average_risk"
 
     def guarantees(self, context: Context) -> set[str]:
         return set() if _drifts(context) else {NEVER_RISES}
@@ -30,12 +30,12 @@ class AverageRisk(Risk):
     def kernel(self, context: Context, room: Room) -> Kernel:
         problem, table = context.problem, context.hypotheses
         distribution = problem.distribution
-        if isinstance(table, Table) and isinstance(distribution, OnFiniteDomain):
-            if _tested_on_average(context) and not context.always_holdout:
-                by_step = distribution.phases @ table.errors(problem.concept).T
-                by_step = problem.noise + (1 - 2 * problem.noise) * by_step
-                sums = np.vstack([np.zeros(table.size), by_step.cumsum(axis=0)])
-                return Kernel(_average_risk, (sums,))
+        exact = _tested_on_average(context) and not context.always_holdout
+        if exact and isinstance(table, Table) and isinstance(distribution, OnFiniteDomain):
+            by_step = distribution.phases @ table.errors(problem.concept).T
+            by_step = problem.noise + (1 - 2 * problem.noise) * by_step
+            sums = np.vstack([np.zeros(table.size), by_step.cumsum(axis=0)])
+            return Kernel(_average_risk, (sums,))
         if _drifts(context):
             raise InputError(
                 "the risk under a drift's average is exact only, and needs a table of hypotheses: "

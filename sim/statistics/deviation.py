@@ -9,7 +9,7 @@ from sim.kernels.arithmetic import larger
 from sim.kernels.binding import jit
 from sim.kernels.lanes import Room
 from sim.kernels.trial import Trials
-from sim.learners.counting import TRAINING_ERROR, CountingLearner, runs, scratch
+from sim.learners.counting import TRAINING_ERROR, CountingLearner, runs
 from sim.spec import spec
 from sim.statistics.base import Context, Statistic
 
@@ -62,12 +62,12 @@ class LargestDeviation(_OfCounts):
         risks = self._risks(context)
         numbers = np.arange(risks.size)
         by_row_then_risk = np.lexsort((risks, numbers // 64))
-        return tuple(runs(by_row_then_risk, risks)), scratch(room)
+        return tuple(runs(by_row_then_risk, risks)), counters.scratch(room)
 
     def cost(self, context: Context, m: int) -> float:
         risks = self._risks(context)
         groups = min(risks.size, np.unique(risks).size * -(-risks.size // 64))
-        return 3.0 * groups * m.bit_length()
+        return 2.5 * groups * m.bit_length()
 
     @staticmethod
     @jit
@@ -79,7 +79,7 @@ class LargestDeviation(_OfCounts):
             out[lane] = 0
         for run in range(rows.size):
             if run == 0 or rows[run] != rows[run - 1]:
-                length = counters.read(trials.state, rows[-1] + 1, rows[run], digits)
+                length = counters.read(trials.state, rows[-1] + 1, rows[run], digits, tied)
             risk = risks[run]
             for side in range(2):
                 counters.extreme(digits, length, members[run], side == 1, count, tied)

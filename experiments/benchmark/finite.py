@@ -1,0 +1,125 @@
+"""Conjunctions and finite classes: plain trials against NumPy, and rare events.
+
+Each has two NumPy baselines, both batched and drawing one random bit for each bit of a sample.
+The first keeps a byte for each bit. The second packs the bits into words, as the kernels do.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+import sim
+from experiments.benchmark.timing import Row, best_of, seconds_per_trial, speedup
+from sim.arrays import Array, Floats
+
+Baseline = Callable[[np.random.Generator, int, int, int], Floats]
+"""From a generator, the number of trials, m and the number of bits, to each trial's statistic."""
+
+_LITERALS = 2
+_BATCH_BYTES = 2**19
+
+
+def _words(rng: np.random.Generator, *shape: int) -> Array:
+    return rng.bit_generator.random_raw(shape)
+
+
+def _bits(rng: np.random.Generator, trials: int, rows: int, m: int) -> Array:
+    """As [trial, row, example]: NumPy reduces fastest along a long last axis."""
+    return np.unpackbits(_words(rng, trials, rows, -(-m // 64)).view(np.uint8), axis=2, count=m)
+
+
+def _conjunction_risk(leftovers: Array, any_positive: Array) -> Floats:
+    return np.asarray(0.5**_LITERALS * (1 - any_positive * 0.5**leftovers))
+
+
+def conjunction_in_bytes(rng: np.random.Generator, trials: int, m: int, d: int) -> Floats:
+    x = _bits(rng, trials, d, m).view(bool)
+    positive = x[:, :_LITERALS].all(axis=1, keepdims=True)
+    free = x[:, _LITERALS:]
+    struck = (free & positive).any(axis=2).sum(axis=1) + (free < positive).any(axis=2).sum(axis=1)
+    return _conjunction_risk(2 * (d - _LITERALS) - struck, positive.any(axis=(1, 2)))
+
+
+def conjunction_in_words(rng: np.random.Generator, trials: int, m: int, d: int) -> Floats:
+    x, target = _words(rng, trials, -(-d // 64), m), np.uint64(2**_LITERALS - 1)
+    x[:, -1] &= np.uint64(2 ** ((d - 1) % 64 + 1) - 1)
+    positive = -((x[:, :1] & target) == target).astype(np.uint64)
+    seen_one = np.bitwise_or.reduce(x & positive, axis=2)
+    always_one = np.bitwise_and.reduce(x | ~positive, axis=2)
+    varied = np.bitwise_count(seen_one & ~always_one).sum(axis=1)
+    return _conjunction_risk(d - _LITERALS - varied, positive.any(axis=(1, 2)))
+
+
+def _largest_deviation(errors: Array, m: int) -> Floats:
+    return np.maximum(errors.max(axis=1) / m - 0.5, 0.5 - errors.min(axis=1) / m)
+
+
+def deviation_in_bytes(rng: np.random.Generator, trials: int, m: int, size: int) -> Floats:
+    return _largest_deviation(_bits(rng, trials, size, m).sum(axis=2, dtype=np.uint16), m)
+
+
+def deviation_in_words(rng: np.random.Generator, trials: int, m: int, size: int) -> Floats:
+    """It packs along the examples, which only independent fair coins allow. m is 64 k."""
+    ones = np.bitwise_count(_words(rng, trials, m // 64, size))
+    return _largest_deviation(ones.sum(axis=1, dtype=np.uint16), m)
+
+
+def _numpy_seconds(baseline: Baseline, m: int, bits: int, bytes_each: float) -> float:
+    """For one trial, in batches that fit the processor's cache."""
+    rng, batch = np.random.Generator(np.random.SFC64(0)), max(1, int(_BATCH_BYTES / bytes_each))
+    return best_of(lambda: [baseline(rng, batch, m, bits) for _ in range(200)]) / (200 * batch)
+
+
+def _against_numpy(
+    what: str, ours: float, in_bytes: Baseline, in_words: Baseline, m: int, bits: int
+) -> Iterator[Row]:
+    each = 1e9 / m
+    theirs = _numpy_seconds(in_bytes, m, bits, m * bits)
+    yield speedup(f"{what}, against NumPy", ours * each, theirs * each, 10, "ns an example")
+    theirs = _numpy_seconds(in_words, m, bits, m * bits / 4)
+    yield speedup(
+        f"{what}, against bit-packed NumPy", ours * each, theirs * each, None, "ns an example"
+    )
+
+
+def _conjunction_seconds(m: int, d: int) -> float:
+    # A delta near 1 puts the search for the sample complexity out of the way, among the first m.
+    return seconds_per_trial("conjunction", int(1e10 / (m * d)), m=m, d=d, delta=0.999)
+
+
+def _rare(experiment: str, m: int, seconds: float | None, **keys: Any) -> Row:
+    start = time.process_time()
+    result = sim.run(experiment, m=m, method="rare", threads=1, **keys)
+    spent, row = time.process_time() - start, next(result.results.itertuples())
+    half_width = (row.ci_high - row.ci_low) / (2 * row.estimate)
+    what = f"{experiment} at m = {m:,}, where the exact law gives {row.exact:.2g}"
+    measured = f"{row.estimate:.3g} ± {half_width:.0%} in {spent:.0f} core-seconds"
+    if seconds is None:
+        return Row(what, measured, "", None)
+    met = row.interval == "approximate" and half_width <= 0.3 and spent <= seconds
+    return Row(what, measured, f"± 30% in {seconds:g} s", met)
+
+
+def rows() -> Iterator[Row]:
+    ours = _conjunction_seconds(1024, 100)
+    what = "conjunction, d = 100, m = 1,024"
+    yield from _against_numpy(what, ours, conjunction_in_bytes, conjunction_in_words, 1024, 100)
+
+    sizes = [(1024, 512), (8192, 512), (1024, 4096)]
+    costs = [1e12 * _conjunction_seconds(m, d) / (m * d) for m, d in sizes]
+    yield Row(
+        f"conjunction, time over m × d, at (m, d) = {', '.join(map(str, sizes))}",
+        ", ".join(f"{cost:.0f}" for cost in costs) + " ps",
+        "within a factor of 2",
+        max(costs) <= 2 * min(costs),
+    )
+
+    ours = seconds_per_trial("uniform_convergence", 50_000, m=512)
+    what = "uniform_convergence, 1,000 hypotheses, m = 512"
+    yield from _against_numpy(what, ours, deviation_in_bytes, deviation_in_words, 512, 1000)
+
+    yield _rare("conjunction", 140, 60)
+    yield _rare("hoeffding", 1000, 60)
+    yield _rare("uniform_convergence", 1200, None, hypotheses=100, budget=1)
