@@ -17,6 +17,8 @@ class HypothesisClass:
     dtype: ClassVar[type[np.generic]] = np.float64
     compiled: ClassVar[bool] = True
     """False if `predict` calls back into Python."""
+    classifies: ClassVar[bool] = True
+    """False if its labels mean nothing, so that there are no regions to draw."""
 
     @staticmethod
     def predict(params: Params, hypothesis: Array, x: Array, y: Labels) -> None:

@@ -12,6 +12,8 @@ from sim.problem import Problem
 
 @dataclass(frozen=True)
 class RecurrentNetworks(HypothesisClass):
+    classifies = False
+
     @staticmethod
     @jit
     def predict(params: Params, hypothesis: Floats, x: Floats, y: Labels) -> None:

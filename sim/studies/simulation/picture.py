@@ -16,7 +16,7 @@ from sim.studies.simulation.case import Case, Event
 
 _PIXELS = 480
 _MOST_POINTS = 2000
-_LARGEST_SLICED = 100
+_LARGEST_SLICED = 20
 
 
 def focus(epsilons: list[float]) -> float:
@@ -51,7 +51,7 @@ def picture(case: Case) -> dict[str, pd.DataFrame]:
     described = {"trial": str(keys.trial or 0), "m": m, "epsilon": epsilon}
     values = {"statistic": list(map(case.qualified, seen.values)), "value": seen.values.values()}
     tables = {"trial": pd.DataFrame(values | described)}
-    if context.problem.distribution.space == "real":
+    if context.problem.distribution.space == "real" and context.hypotheses.classifies:
         tables |= _geometry(context, seen)
     for statistic in case.setting.measured.values():
         tables |= statistic.illustrate(context, seen, epsilon)
@@ -83,7 +83,7 @@ def _rare_failure(case: Case, event: Event, m: int) -> tuple[Words, int]:
 
 
 def _geometry(context: Context, seen: Replay) -> dict[str, pd.DataFrame]:
-    """The points, and runs of pixels that the target and the hypothesis label alike.
+    """The points, and blocks of pixels that the target and the hypothesis label alike.
 
     Beyond two dimensions, the pixels are a slice through the centre of the distribution.
     """
@@ -104,14 +104,18 @@ def _geometry(context: Context, seen: Replay) -> dict[str, pd.DataFrame]:
     # A target that reads hidden rows has no region of its own.
     target = 2 if distribution.hidden else problem.concept.hypotheses.classify(seen.target, x)
     codes = (hypothesis + 2 * target).reshape(middles[0].shape)
+    # A row of pixels that is like the one below it only makes that one taller.
+    changed = np.flatnonzero(np.diff(codes, axis=0, prepend=-1).any(axis=1))
+    codes, floors = codes[changed], np.append(changed, len(codes))
     row, start = np.nonzero(np.diff(codes, axis=1, prepend=-1))
     end = np.where(np.append(row[1:], -1) == row, np.roll(start, -1), codes.shape[1])
     regions = {
         "left": first[start],
         "right": first[end],
-        "bottom": second[row],
-        "top": second[row + 1],
-        "pixels": end - start,
+        "bottom": second[floors[row]],
+        "top": second[floors[row + 1]],
+        "width": end - start,
+        "height": np.diff(floors)[row],
         "hypothesis": codes[row, start] % 2,
         "target": pd.Series(codes[row, start] // 2, dtype="Int64").replace(2, pd.NA),
     }
@@ -123,4 +127,5 @@ def _edges(values: Floats) -> Floats:
     low, high = np.quantile(values, [0.25, 0.75])
     low, high = np.clip([values.min(), values.max()], 5 * low - 4 * high, 5 * high - 4 * low)
     margin = 0.08 * (high - low) or 0.5
-    return np.linspace(low - margin, high + margin, _PIXELS + 1)
+    edges = np.linspace(low - margin, high + margin, _PIXELS + 1)
+    return edges.round(4 - int(np.floor(np.log10(margin))))
