@@ -16,4 +16,4 @@ d: 10
 statistics:
   risk: {_target_: sim.statistics.risk.Risk}
 bounds: [finite_consistent, vc_realizable]
-figures: [slide, comparison, quantile, distribution, sample_size]
+figures: [slide, comparison, sample_size]

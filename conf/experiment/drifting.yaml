@@ -15,10 +15,12 @@ hypotheses: 100  # their number, the target included
 d: 1
 budget: 1
 statistics:
-  risk: {_target_: sim.statistics.average_risk.AverageRisk}
+  risk:
+    _target_: sim.statistics.worst_consistent.WorstConsistentRisk
+    label: worst consistent risk
   long_run_risk: {_target_: sim.statistics.risk.Risk, event: none}
 bounds: [finite_consistent]
 label: drifting
 cases:
   steady: {label: drawn from the average, distribution: {drift: 0}}
-figures: [cases, comparison]
+figures: [drift, comparison]

@@ -23,4 +23,4 @@ label: ${oc.select:learner.ties,your} ERM
 cases:
   random: {label: random ERM, learner: {ties: random}}
   first: {label: first ERM, learner: {ties: first}}
-figures: [cases, comparison, slide]
+figures: [ties, comparison, slide]

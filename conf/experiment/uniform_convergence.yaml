@@ -1,8 +1,8 @@
 # @package _global_
 # python -m sim experiment=uniform_convergence
 # python -m sim -m experiment=uniform_convergence
-# See: A thousand hypotheses need only four times the examples that one does, because the price of
-#   a class is the logarithm of its size. The bound asks for 530 where 414 are enough.
+# See: A thousand hypotheses need some four times the examples that one does, because the price of
+#   a class is the logarithm of its size. The bound asks for 530, and the exact law for 414.
 question: How far does the worst of many empirical risks stray from the true one?
 
 defaults:

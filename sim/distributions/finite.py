@@ -125,7 +125,7 @@ class Finite(OnFiniteDomain):
         # A mass of 0 is how the all-negative target is asked for, and that needs no point.
         if self.first_mass and ranks.size > 1:
             rest = (ranks[1:] / 2) ** -exponent
-            return np.append(self.first_mass, (1 - self.first_mass) * rest / rest.sum())[None]
+            return np.array([np.append(self.first_mass, (1 - self.first_mass) * rest / rest.sum())])
         weights = ranks**-exponent
         return np.asarray(weights[None] / weights.sum())
 

@@ -39,7 +39,7 @@ class Table(FiniteClass):
         return Word(params[0][int(x[0, point]), row])
 
     def classify(self, hypothesis: Array, x: Array) -> Labels:
-        return self.labels[hypothesis[0], x[0].astype(int)].astype(np.int64)
+        return np.asarray(self.labels[hypothesis[0], x[0].astype(int)], np.int64)
 
     def errors(self, concept: Concept) -> Array:
         """Whether each hypothesis is wrong at each point, as [hypothesis, point]."""
@@ -63,4 +63,4 @@ def labels_of(concept: Concept, points: int) -> Array:
     """Whether each point of a finite domain is positive."""
     if concept.draw:
         raise InputError("a table of hypotheses needs the same target in every trial")
-    return concept.hypotheses.classify(concept.vector, np.arange(float(points))[None]) == 1
+    return concept.hypotheses.classify(concept.vector, np.arange(float(points))[None]).astype(bool)

@@ -3,45 +3,26 @@
 import numpy as np
 
 from sim.arrays import Floats, Params
-from sim.errors import InputError
 from sim.kernels import counters
 from sim.kernels.arithmetic import larger
 from sim.kernels.binding import jit
 from sim.kernels.lanes import Room
 from sim.kernels.trial import Trials
-from sim.learners.counting import TRAINING_ERROR, CountingLearner, runs
+from sim.learners.counting import TRAINING_ERROR, runs
 from sim.spec import spec
-from sim.statistics.base import Context, Statistic
-
-
-class _OfCounts(Statistic):
-    """Reads the errors that the learner has counted, so that no sample is kept."""
-
-    def suits(self, context: Context) -> bool:
-        return isinstance(context.learner, CountingLearner)
-
-    def _risks(self, context: Context) -> Floats:
-        if not isinstance(context.learner, CountingLearner):
-            raise InputError(
-                "deviations need a learner that counts each hypothesis's errors: choose "
-                "finite_erm, table_erm or fixed_hypothesis"
-            )
-        return context.learner.risks(context.problem)
-
-    def notes(self, context: Context, m: int) -> tuple[str, ...]:
-        exact = "Deviations are measured from the exact risks, whatever the key risk says."
-        return (exact,) if context.always_holdout else ()
+from sim.statistics.base import Context
+from sim.statistics.counted import CountedStatistic
 
 
 @spec
-class Deviation(_OfCounts):
+class Deviation(CountedStatistic):
     """|empirical risk - risk| of the hypothesis that the learner returns."""
 
     def kind(self) -> str:
         return "deviation"
 
     def params(self, context: Context, room: Room) -> Params:
-        return self._risks(context), context.learner.reports.index(TRAINING_ERROR)
+        return self.risks(context), context.learner.reports.index(TRAINING_ERROR)
 
     @staticmethod
     @jit
@@ -52,20 +33,20 @@ class Deviation(_OfCounts):
 
 
 @spec
-class LargestDeviation(_OfCounts):
+class LargestDeviation(CountedStatistic):
     """The largest |empirical risk - risk| over the whole class."""
 
     def kind(self) -> str:
         return "largest_deviation"
 
     def params(self, context: Context, room: Room) -> Params:
-        risks = self._risks(context)
+        risks = self.risks(context)
         numbers = np.arange(risks.size)
         by_row_then_risk = np.lexsort((risks, numbers // 64))
         return tuple(runs(by_row_then_risk, risks)), counters.scratch(room)
 
     def cost(self, context: Context, m: int) -> float:
-        risks = self._risks(context)
+        risks = self.risks(context)
         groups = min(risks.size, np.unique(risks).size * -(-risks.size // 64))
         return 2.5 * groups * m.bit_length()
 

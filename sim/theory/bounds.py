@@ -96,7 +96,7 @@ def scenario(m: int, epsilon: float, facts: Facts) -> float:
 
 @_theorem(
     "|H| exp(−m ε)",
-    about=("risk", "consistent_risk", "average_risk"),
+    about=("risk", "consistent_risk"),
     needs=(*a.REALIZABLE, a.FINITE_CLASS, a.CONSISTENT),
     source="CMU theorem 1; UML exercises 3.4 and 3.5",
 )

@@ -15,11 +15,11 @@ def draw(result: Result, canvas: Canvas) -> None:
     (ax,) = canvas.panels()
     canvas.title("Is the empirical risk right on average?")
     for number, (case, own) in enumerate(empirical.groupby("case", sort=False)):
-        look = style.series(number)
+        look: style.Look = style.series(number) | {"linestyle": "none"}
         ax.plot(own["m"], own["mean"], label=f"{case}: empirical risk", **look)
         ax.fill_between(own["m"], own["q05"], own["q95"], color=look["color"], alpha=0.12, lw=0)
     for _, own in rows[names == "risk"].groupby("case", sort=False):
-        dash = {"marker": "_", "markersize": 22} if len(own) == 1 else {}
+        dash: style.Look = {"marker": "_", "markersize": 22} if len(own) == 1 else {}
         ax.plot(own["m"], own["mean"], label="true risk", **style.EXACT | dash)
     # At the smallest m an empirical risk is 0 or 1, and the band would flatten everything else.
     top = min(1.0, 2 * rows["mean"].max()) or 1.0
