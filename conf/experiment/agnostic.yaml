@@ -28,7 +28,7 @@ cases:
     noise: 0.0
     statistics: {excess_risk: null, risk: {_target_: sim.statistics.risk.Risk}}
     bounds: [vc_realizable]
-  finite: {label: 21 thresholds, learner: {cuts: 21}, epsilon: 0.1, grid: {scale: log}}
+  finite: {label: 21 thresholds, learner: {cuts: 21}, epsilon: 0.1, grid: {scale: log, start: 10}}
   # The noise is 1/2 - 2 epsilon.
   noise_30: {label: noise 0.3, noise: 0.3, epsilon: 0.1, grid: {until: 160}}
   noise_40: {label: noise 0.4, noise: 0.4, epsilon: 0.05, grid: {until: 640}}

@@ -13,7 +13,7 @@ defaults:
   - _self_
 
 d: 1
-m: [25, 50, 100, 150, 170, 180, 190, 200, 300, 400, 600, 800, 1000]
+m: [25, 50, 100, 150, 170, 180, 190, 200, 300, 600, 1000]
 statistics:
   largest_deviation: {_target_: sim.statistics.line_deviation.LineDeviation}
 bounds: [dkw, vc_uniform]

@@ -22,7 +22,7 @@ statistics:
     _target_: sim.statistics.rademacher.RademacherComplexity
     label: Rademacher complexity
 bounds: [vc_uniform, rademacher]
-grid: {scale: log, points: 24}
+grid: {scale: log, start: 10, points: 20}
 method: plain
 answers: [complexity, sample_size, verdicts]
 figures: [complexity, comparison]

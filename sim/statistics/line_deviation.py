@@ -47,7 +47,7 @@ class LineDeviation(Statistic):
         return Kernel(bind(_largest_deviation, gaps=inner.function), inner.params)
 
     def cost(self, context: Context, m: int) -> float:
-        return m * (5.0 if _kolmogorov_distribution(context) else SORT_COST + 12)
+        return m * (9.0 if _kolmogorov_distribution(context) else SORT_COST + 36)
 
 
 def extreme_gaps(context: Context, room: Room) -> Kernel:

@@ -86,7 +86,7 @@ class RademacherComplexity(Statistic):
             out[lane] = _complexity(params, trials, lane)
 
     def cost(self, context: Context, m: int) -> float:
-        return (SORT_COST + 12) * m
+        return (SORT_COST + 36) * m
 
 
 @spec
