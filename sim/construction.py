@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic.fields import FieldInfo
 
 from sim.errors import InputError, UserCodeError, suggest
 
@@ -38,7 +39,12 @@ def _explain(error: ValidationError, target: Any, path: str) -> str:
     steps = [step for step in steps if step not in ("int", "float", "str", "bool")]
     key = (path + ".".join(str(step).rstrip("_") for step in steps)).rstrip(".")
     if fault["type"] in ("unexpected_keyword_argument", "extra_forbidden"):
-        known = [path + name for name in keys_of(target)] if len(steps) == 1 else []
+        for step in steps[:-1]:
+            target = getattr(target, "__pydantic_fields__", {}).get(step, FieldInfo()).annotation
+        parent = key.removesuffix(str(steps[-1]))
+        known = (
+            [parent + name for name in keys_of(target)] if dataclasses.is_dataclass(target) else []
+        )
         return f"there is no key '{key}': {suggest(key, known)}"
     if fault["type"] in ("missing", "missing_argument"):
         return f"{key} has no default: give {key}=..."

@@ -4,12 +4,14 @@ import platform
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 import sim
 from sim import answers
 from sim.config.building import Job
+from sim.errors import InputError, suggest
 from sim.execution.collector import Collector, Progress
 from sim.execution.ledger import Ledger
 from sim.execution.threads import available_cores
@@ -22,6 +24,8 @@ from sim.storage.folder import CHECKPOINT, claimed
 from sim.storage.identity import identify
 from sim.storage.saved import as_json, load
 from sim.studies.base import Bench
+from sim.theory.bounds import BOUNDS
+from sim.theory.claims import ClaimKeys
 
 INTERRUPTED = "The run was interrupted, so these results are incomplete."
 
@@ -40,6 +44,10 @@ def run_job(job: Job, invocation: Invocation, folder: Path | None, watcher: Watc
     for name in job.options.figures:
         check_name(figures, name, "figure")
     job.study.check()
+    claims = job.study.claims() if isinstance(job.study, ClaimKeys) else []
+    known = [*BOUNDS, *(claim.name for claim, _ in claims)]
+    for name in set(job.options.plot.bounds or ()) - set(known):
+        raise InputError(f"plot.bounds names no bound '{name}': {suggest(name, known)}")
     if folder is None:
         return _conduct(job, invocation, Ledger(), watcher)
 
@@ -65,6 +73,7 @@ def put_in_words(result: Result) -> None:
         result.answer += module_of(answers, name, "answer").answer(result)
 
 
+@cache
 def versions() -> dict[str, str]:
     own = {"pacsim": sim.__version__, "python": platform.python_version()}
     return own | {name: version(name) for name in _PACKAGES}
@@ -80,7 +89,7 @@ def _conduct(job: Job, invocation: Invocation, ledger: Ledger, watcher: Watcher)
         result.notes.insert(0, INTERRUPTED)
     result.question, result.figures = options.question, list(options.figures)
     result.config, result.invocation = as_json(job.config), asdict(invocation)
-    result.about, result.versions = as_json(result.about), versions()
+    result.about, result.versions = as_json(result.about), dict(versions())
     units = {f"units_{kind}": count for kind, count in collector.units.items()}
     result.timings = {"seconds": time.perf_counter() - start, "threads": threads, **units}
     put_in_words(result)

@@ -1,4 +1,4 @@
-"""The tightest box without pacsim: the best NumPy that we could write, and a hand-fused kernel.
+"""The tightest box without pacsim: in NumPy, usual and tuned, and as a hand-fused kernel.
 
 Each counts the trials whose risk exceeds epsilon, for a centred target of mass 0.36.
 """
@@ -10,6 +10,18 @@ from scipy.special import ndtr, ndtri
 from sim.parts import larger, smaller, uniform
 
 MASS = 0.36
+
+
+def usual_numpy_failures(trials: int, m: int, d: int, epsilon: float) -> int:
+    """Batches that fit in the cache, written the usual way."""
+    rng, batch, side, failures = np.random.default_rng(0), 32, MASS ** (1 / d), 0
+    for _ in range(trials // batch):
+        x = rng.random((d, batch, m))
+        positive = ((x >= (1 - side) / 2) & (x <= (1 + side) / 2)).all(axis=0)
+        least = np.where(positive, x, np.inf).min(axis=2)
+        greatest = np.where(positive, x, -np.inf).max(axis=2)
+        failures += int((MASS - (greatest - least).clip(min=0).prod(axis=0) > epsilon).sum())
+    return failures
 
 
 def numpy_failures(

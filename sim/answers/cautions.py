@@ -6,12 +6,12 @@ from sim.result import Result
 
 def answer(result: Result) -> list[str]:
     sentences, about = [], result.about["statistics"]
-    unreliable = result.results.query("interval == 'unreliable'")
+    unreliable = result.results[result.results["interval"] == "unreliable"]
     for (name, epsilon), rows in unreliable.groupby(["statistic", "epsilon"], sort=False):
+        sizes = " to ".join(dict.fromkeys(f"{m:,}" for m in rows["m"].iloc[[0, -1]]))
         sentences.append(
-            f"The estimate for {name} at epsilon = {epsilon:g} is unreliable at {len(rows)} "
-            f"values of m, from {rows['m'].min():,}: its replicas collapsed or disagree, so no "
-            "verdict rests on it. Raise rare.particles."
+            f"The estimate for {name} at epsilon = {epsilon:g} is unreliable at m = {sizes}: its "
+            "replicas collapsed or disagree, so no verdict rests on it. Raise rare.particles."
         )
     for name, rows in result.statistics.groupby("statistic", sort=False):
         worst = rows.loc[rows["mean"].fillna(0).idxmax()]

@@ -65,9 +65,10 @@ def _measured(row: Any, confidence: float) -> str:
 
 def _nearest(result: Result, name: str, epsilon: float, sizes: pd.DataFrame) -> Any:
     """The row of `results` at the first bound's sample size, or else the last one."""
-    rows = result.results.query("statistic == @name and epsilon == @epsilon")
-    there = rows[rows["m"].isin(_promises(sizes)["m"].head(1))]
-    return next((there if len(there) else rows).tail(1).itertuples())
+    results, asked = result.results, _promises(sizes)["m"].tolist()[:1]
+    own = (results["statistic"] == name) & (results["epsilon"] == epsilon)
+    there = own & results["m"].isin(asked)
+    return results.loc[(there if there.any() else own)[::-1].idxmax()]
 
 
 def _bounds_at(result: Result, row: Any) -> pd.DataFrame:

@@ -3,11 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
-from omegaconf import OmegaConf
+import yaml
 
 from sim.cli import FAILED, STOPPED
 from sim.cli.help import help_text
-from sim.config.composition import Library
+from sim.config.composition import Library, experiment_name
 from sim.errors import InputError
 from sim.invocation import Invocation, key_of
 
@@ -18,13 +18,8 @@ def dispatch(arguments: Namespace) -> int:
     library, words = Library(arguments.config_dir), arguments.words
     keys = {key_of(word).partition(".")[0] for word in words}
     if arguments.cfg or (arguments.help and "experiment" in keys):
-        config = library.compose(words)
-        print(
-            OmegaConf.to_yaml(
-                OmegaConf.masked_copy(config, [k for k in map(str, config) if k != "hydra"])
-            ),
-            end="",
-        )
+        config = {key: value for key, value in library.compose(words).items() if key != "hydra"}
+        print(yaml.safe_dump(config, sort_keys=False, allow_unicode=True), end="")
         return 0
     if arguments.help or not words:
         print(help_text(library))
@@ -54,7 +49,7 @@ def _work(
             from sim.revisiting import rebuild
             from sim.theory.claims import ClaimKeys
 
-            config = library.compose(["+study=simulation", *words])
+            config = library.compose(["+study=simulation", "figures=[]", *words])
             options, claims = build_keys(Options, config), build_keys(ClaimKeys, config)
             result = rebuild(Path(options.load or ""), claims, options, "plot" in keys)
         elif sweep:
@@ -64,7 +59,7 @@ def _work(
         else:
             config = library.compose(words)
             job = build_job(config, {})
-            folder = job.options.output or new_folder(config.hydra.runtime.choices.experiment)
+            folder = job.options.output or new_folder(experiment_name(config))
             result = run_job(job, invocation, folder, watcher)
     show(result)
     if INTERRUPTED in result.notes and "load" not in keys:

@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
+from sim.config.composition import NO_EXPERIMENT, Tree
 from sim.config.options import Options
 from sim.construction import construct, keys_of
 from sim.errors import InputError, suggest
@@ -17,7 +18,6 @@ from sim.plugins import locate
 from sim.studies.base import Study
 
 T = TypeVar("T")
-Tree = dict[str, Any]
 Objects = Mapping[str, Any]
 """Python objects given to `sim.run`, by the text that stands for each in the config."""
 
@@ -31,15 +31,15 @@ class Job(NamedTuple):
     """Resolved, and as plain data."""
 
 
-def build_job(config: DictConfig, objects: Objects) -> Job:
+def build_job(config: Tree, objects: Objects) -> Job:
     raw = _plain(config)
     if not raw.get("study"):
-        raise InputError("name an experiment, such as experiment=rectangle_2d; --help lists them")
+        raise InputError(NO_EXPERIMENT)
     resolved = _resolved(raw)
     return Job(_study(raw, resolved, objects, ""), _some(Options, resolved, objects), resolved)
 
 
-def build_keys(cls: type[T], config: DictConfig) -> T:
+def build_keys(cls: type[T], config: Tree) -> T:
     """A dataclass, from those of the config's keys that are its fields."""
     return _some(cls, _resolved(_plain(config)), {})
 
@@ -103,9 +103,8 @@ def _mapping(value: Any, path: str) -> Tree:
     return value
 
 
-def _plain(config: DictConfig) -> Tree:
-    tree: Any = OmegaConf.to_container(config)
-    return {str(key): value for key, value in tree.items() if key != "hydra"}
+def _plain(config: Tree) -> Tree:
+    return {str(key): value for key, value in config.items() if key != "hydra"}
 
 
 def _resolved(raw: Tree) -> Tree:

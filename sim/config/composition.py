@@ -1,11 +1,12 @@
 """Compose an experiment's config with Hydra, and put Hydra's complaints in one line."""
 
+import copy
 import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import yaml
 from hydra import compose, initialize_config_dir
@@ -23,8 +24,14 @@ _PACKAGE = Path(__file__).parents[1]
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 """Inside the package once it is installed, and beside it in a checkout."""
 
+NO_EXPERIMENT = "name an experiment, such as experiment=rectangle_2d; --help lists them"
+
 _FORMULAS = ("claim", "claim_risk", "claim_m")
 _HYDRA_ERRORS = (HydraException, OmegaConfBaseException, yaml.YAMLError, UnicodeDecodeError)
+
+Tree = dict[str, Any]
+
+_composed: dict[object, Tree] = {}
 
 
 class Library:
@@ -52,10 +59,16 @@ class Library:
         search = [f"hydra.searchpath=[{quoted(f'file://{self.own}')}]"] if self.own else []
         return [*search, *map(_as_override, words)]
 
-    def compose(self, words: Sequence[str]) -> DictConfig:
-        """The config, with Hydra's own under the key `hydra`."""
-        with self.hydra(words):
-            return compose("config", self.overrides(words), return_hydra_config=True)
+    def compose(self, words: Sequence[str]) -> Tree:
+        """The config, unresolved, with Hydra's own under the key `hydra`."""
+        # Composing is slow, and a notebook asks for the same experiment again and again.
+        files = [*CONF.rglob("*.yaml"), *(self.own.glob("*/*.yaml") if self.own else ())]
+        key = (*words, hash(tuple((path, path.stat().st_mtime_ns) for path in files)))
+        if key not in _composed:
+            with self.hydra(words):
+                config = compose("config", self.overrides(words), return_hydra_config=True)
+            _composed[key] = cast(Tree, OmegaConf.to_container(config))
+        return copy.deepcopy(_composed[key])
 
     @contextmanager
     def hydra(self, words: Sequence[str]) -> Iterator[Any]:
@@ -83,9 +96,9 @@ class Library:
         if found := re.search(r"Could not override '([^']+)'", text):
             key = found[1]
             others = [word for word in words if key_of(word) in ("experiment", *self._groups(key))]
-            if key != "experiment":
-                with_groups = compose("config", self.overrides(others))
-                return unknown_key(key, with_groups)
+            if not others:
+                return NO_EXPERIMENT
+            return unknown_key(key, compose("config", self.overrides(others)))
         if found := re.search(r"Ambiguous value for argument '([^=]+)=([^']*)'", text):
             key, value = found.groups()
             return (
@@ -95,6 +108,10 @@ class Library:
 
     def _groups(self, key: str) -> list[str]:
         return [key.partition(".")[0]] if "." in key and self.options(key.partition(".")[0]) else []
+
+
+def experiment_name(config: Tree) -> str:
+    return Path(config["hydra"]["runtime"]["choices"]["experiment"] or "run").name
 
 
 def unknown_key(key: str, config: DictConfig) -> str:

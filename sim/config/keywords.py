@@ -5,19 +5,16 @@ import os
 from typing import Any
 
 import numpy as np
-from omegaconf import DictConfig, OmegaConf
 
 from sim.config.building import Objects, patched
-from sim.config.composition import Library
+from sim.config.composition import Library, Tree
 from sim.errors import InputError
 
 
-def compose_keywords(library: Library, keys: dict[str, Any]) -> tuple[DictConfig, Objects]:
+def compose_keywords(library: Library, keys: dict[str, Any]) -> tuple[Tree, Objects]:
     """Text that names a file of a config group picks it. Anything else is a value."""
     chosen = {k: v for k, v in keys.items() if isinstance(v, str) and library.options(k)}
-    config = library.compose([f"{key}={name}" for key, name in chosen.items()])
-    tree: Any = OmegaConf.to_container(config)
-    del tree["hydra"]
+    tree = library.compose([f"{key}={name}" for key, name in chosen.items()])
     objects: dict[str, Any] = {}
     for key, value in keys.items():
         if key not in chosen:
@@ -28,7 +25,7 @@ def compose_keywords(library: Library, keys: dict[str, Any]) -> tuple[DictConfig
     own_d = getattr(keys.get("distribution"), "d", None)
     if own_d and keys.get("d", own_d) != own_d:
         raise InputError(f"d is {keys['d']}, but the distribution has d = {own_d}: give just one")
-    return OmegaConf.create(tree), objects
+    return tree, objects
 
 
 def _as_data(value: Any, objects: dict[str, Any]) -> Any:

@@ -63,6 +63,8 @@ class Dask(Executor):
                 n_workers=self.workers or threads,
                 threads_per_worker=1,
                 dashboard_address=None,
+                # Its status server would otherwise ask for a fixed port.
+                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
                 silence_logs=logging.CRITICAL,
             )
         )

@@ -3,6 +3,7 @@
 In order of preference: the class's own formula, a sum over a finite support, a holdout sample.
 """
 
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -21,6 +22,7 @@ formula = draw = predict = truth = compare = HOLE
 Means = Literal["formula", "support", "holdout"]
 
 
+@lru_cache(maxsize=16)
 def means(context: Context) -> Means:
     if context.always_holdout:
         return "holdout"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from sim.storage.saved import RECORD, read_record, write_record
 
 CHECKPOINT = "checkpoint.npz"
 _LOCK = ".lock"
+_HYDRAS_OWN = "multirun.yaml"
 
 
 def new_folder(name: str) -> Path:
@@ -67,8 +69,8 @@ def claimed(folder: Path, identity: Identity | None) -> Iterator[dict[str, Any] 
 
 
 def _contents(folder: Path) -> list[str]:
-    try:
-        names = [path.name for path in folder.iterdir()]
-    except OSError:
-        return []
-    return [name for name in names if name != _LOCK and not name.endswith(PARTIAL)]
+    """The first few files that could matter to someone, at any depth."""
+    files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    kept = (path for path in files if not any(step.startswith(".") for step in path.parts))
+    names = (str(path) for path in kept if path.suffix != PARTIAL and path.name != _HYDRAS_OWN)
+    return list(islice(names, 2))

@@ -6,14 +6,14 @@ import traceback
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from sim.config.building import build_job, build_keys
-from sim.config.composition import Library, quoted
+from sim.config.composition import Library, Tree, experiment_name, quoted
 from sim.config.options import Options
 from sim.errors import InputError
 from sim.invocation import Invocation, key_of
@@ -36,10 +36,11 @@ def run_sweep(
 ) -> Result:
     start = time.perf_counter()
     first = library.compose(_first_job(library, words))
-    declared = [f"{key}={value}" for key, value in (first.hydra.sweeper.params or {}).items()]
+    sweeper_params = first["hydra"]["sweeper"].get("params") or {}
+    declared = [f"{key}={value}" for key, value in sweeper_params.items()]
     swept = _swept_keys([*declared, *library.overrides(words)])
     options = build_keys(Options, first)
-    folder = options.output or new_folder(f"{first.hydra.runtime.choices.experiment}_sweep")
+    folder = options.output or new_folder(f"{experiment_name(first)}_sweep")
     identity = {
         key_of(word): word.partition("=")[2]
         for word in [*declared, *words]
@@ -119,7 +120,7 @@ class _Task:
         flags = ["--config-dir", str(Library(self.config_dir).own)] if self.config_dir else []
         error, interrupted = None, False
         try:
-            job = build_job(config, {})
+            job = build_job(cast(Tree, OmegaConf.to_container(config)), {})
             job = job._replace(options=replace(job.options, report=False))
             folder = self.mailbox.parent / str(number)
             result = run_job(job, Invocation([*flags, *words]), folder, self.watcher)

@@ -95,11 +95,14 @@ class Formula:
         self._evaluator.names = CONSTANTS | _decimals(values)
         try:
             with decimal.localcontext(CONTEXT):
-                return Decimal(self._evaluator.eval(self.text, self._tree))
+                value = Decimal(self._evaluator.eval(self.text, self._tree))
         except (InvalidExpression, TypeError, RecursionError):
             raise self._mistake("gives a function the wrong arguments, or nests too deep") from None
         except ValueError as error:
             raise ArithmeticError from error
+        if not value.is_finite():
+            raise ArithmeticError
+        return value
 
     def _check(self) -> None:
         called = {id(node.func) for node in ast.walk(self._tree) if isinstance(node, ast.Call)}

@@ -1,6 +1,7 @@
 """The measured failure probability and the textbook's bound on it. Where each meets δ is the
 number of examples that were enough, and the number that the bound asks for."""
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -40,17 +41,22 @@ def draw(result: Result, canvas: Canvas) -> None:
         color=style.GREY,
         va="top",
     )
-    _mark(
-        ax, size.get("simulation", size.get("exact")), delta, "{:,} are\nenough", style.BLUE, 0.04
-    )
+    enough = size.get("simulation", size.get("exact"))
+    _mark(ax, enough, delta, "{:,} are\nenough", style.BLUE, 0.04)
     for bound in curves.chosen_bounds(bounds, canvas)[:1]:
         formula = result.about["bounds"][bound]["formula"]
         label = f"bound: {formula if len(formula) < 28 else bound}"
         curves.draw_bound(ax, result, bounds, bound, label)
         colour = curves.bound_look(result, bound)["color"]
-        _mark(ax, size.get(bound), delta, "the bound\nasks for {:,}", colour, 0.5)
+        _mark(ax, size.get(bound), delta, "the bound\nasks for {:,}", colour, _under(ax, delta))
     canvas.limit(ax)
     canvas.legend()
+
+
+def _under(ax: Axes, delta: float) -> float:
+    """The height on the axes at which two lines of text end just under delta."""
+    low, high = np.log(ax.get_ylim())
+    return float(max(0.2, (np.log(delta) - low) / (high - low) - 0.16))
 
 
 def _mark(ax: Axes, m: int | None, delta: float, text: str, colour: str, height: float) -> None:

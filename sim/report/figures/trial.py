@@ -26,7 +26,9 @@ def draw(result: Result, canvas: Canvas) -> None:
     if "trial_points" not in result.tables:
         return
     cases = result.tables["trial_points"]["case"].unique()[:_MOST_PANELS]
-    axes = canvas.panels(len(cases), size=(6.5, 5.6) if len(cases) == 1 else (3.9, 4.0))
+    width, height = (6.5, 5.6) if len(cases) == 1 else (3.9, 4.0)
+    on_a_line = not result.tables["trial_points"]["x2"].any()
+    axes = canvas.panels(len(cases), size=(width, 2.2 if on_a_line else height))
     canvas.title("Where does one trial's hypothesis go wrong?")
     handles: list[Artist] = []
     for ax, case in zip(axes, cases, strict=True):
@@ -66,14 +68,16 @@ def _points(ax: Axes, points: pd.DataFrame) -> list[Artist]:
 
 
 def _regions(ax: Axes, runs: pd.DataFrame) -> list[Artist]:
-    """The table holds runs of equal pixels, row by row."""
+    """The table holds blocks of equal pixels, from the bottom left."""
     left, right = runs["left"].min(), runs["right"].max()
     bottom, top = runs["bottom"].min(), runs["top"].max()
-    rows, columns = runs["bottom"].nunique(), int(runs["pixels"].sum()) // runs["bottom"].nunique()
+    heights = runs.groupby("bottom")["height"].first()
+    rows, columns = heights.sum(), runs["width"].sum() // len(heights)
 
     def image(column: str) -> Floats:
-        pixels = np.repeat(runs[column].to_numpy(float, na_value=np.nan), runs["pixels"])
-        return np.repeat(pixels.reshape(rows, columns), 2 if rows == 1 else 1, axis=0)
+        pixels = np.repeat(runs[column].to_numpy(float, na_value=np.nan), runs["width"])
+        # A contour needs two rows, and a line has only one.
+        return np.repeat(pixels.reshape(-1, columns), heights + (rows == 1), axis=0)
 
     hypothesis, target = image("hypothesis"), image("target")
     known = not np.isnan(target).any()

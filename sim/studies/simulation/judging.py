@@ -70,7 +70,7 @@ def judge(result: Result, pairs: list[tuple[Bound, str]]) -> None:
             judgement = (outcome, "; ".join(unmet), lowest > value, statistic["case"])
             rows.append((name, m, epsilon, bound.name, value, *judgement))
         if statistic["main"] and not facts.unmet(bound.needs):
-            sample = np.unique(np.geomspace(own["m"].min(), own["m"].max(), 24).round()).astype(int)
+            sample = np.unique(np.geomspace(own["m"].min(), own["m"].max(), 14).round()).astype(int)
             delta = statistic["delta"][0]
             promises += [
                 (name, m, delta, bound.name, bound.epsilon(m, delta, facts))
@@ -89,7 +89,8 @@ def judge(result: Result, pairs: list[tuple[Bound, str]]) -> None:
 
     promised = sizes_table(sizes)
     promised["case"] = promised["statistic"].map(lambda name: statistics[name]["case"])
-    _extend(result, "bounds", pd.DataFrame(rows, columns=_COLUMNS), ["epsilon", "m"])
+    verdicts = pd.DataFrame(rows, columns=_COLUMNS).astype({"value": float, "exceeded": bool})
+    _extend(result, "bounds", verdicts, ["epsilon", "m"])
     _extend(result, "sample_complexity", promised, ["epsilon", "delta"])
     _extend(result, "promises", pd.DataFrame(promises, columns=_PROMISES), [])
 

@@ -1,0 +1,54 @@
+"""The tightest box, in plain trials, beside NumPy and beside a hand-fused kernel."""
+
+import time
+from collections.abc import Iterator
+
+from experiments.benchmark import baselines
+from experiments.benchmark.timing import Row, best_of, seconds_per_trial, speedup
+
+NUMBERS = 2**29
+UNIT = "ns a point"
+
+
+def ours(m: int, d: int = 2, **keys: object) -> float:
+    keys = {"m": m, "d": d, "epsilon": 0.1, **keys}
+    return seconds_per_trial("rectangle_2d", NUMBERS // (m * d), **keys) / m * 1e9
+
+
+def numpy(m: int, d: int = 2, gaussian: bool = False) -> float:
+    trials = NUMBERS // 32 // (m * d)
+    timings = [
+        best_of(
+            lambda n=n: baselines.numpy_failures(trials, m, d, 0.1, gaussian=gaussian, numbers=n)
+        )
+        for n in (2**15, 2**16, 2**17)
+    ]
+    return min(timings) / (trials * m) * 1e9
+
+
+def rows() -> Iterator[Row]:
+    uniform, tuned = ours(1024), numpy(1024)
+    yield speedup("d = 2, m = 176, against tuned NumPy", ours(176), numpy(176), 15, UNIT)
+    yield speedup("d = 2, m = 1024, against tuned NumPy", uniform, tuned, 15, UNIT)
+    fused = best_of(lambda: baselines.fused_failures(2**17, 1024, 0.1)) / 2**27 * 1e9
+    yield speedup("the ceiling: a hand-fused kernel, against the same", fused, tuned, None, UNIT)
+    usual = best_of(lambda: baselines.usual_numpy_failures(2**13, 1024, 2, 0.1)) / 2**23 * 1e9
+    yield speedup("d = 2, m = 1024, against usual batched NumPy", uniform, usual, None, UNIT)
+    yield speedup("d = 10, against tuned NumPy", ours(1024, 10), numpy(1024, 10), 8, UNIT)
+    gaussian = ours(1024, distribution="gaussian")
+    yield speedup("Gaussian, against tuned NumPy", gaussian, numpy(1024, gaussian=True), 6, UNIT)
+
+    one, two = (ours(1024, threads=n, clock=time.perf_counter) for n in (1, 2))
+    yield speedup("two threads, against one", two, one, 1.7, UNIT)
+
+    grid = {"m": list(range(50, 1001, 50)), "epsilon": [0.02, 0.05, 0.1, 0.15, 0.2]}
+    ratio = seconds_per_trial("rectangle_2d", NUMBERS // 2000, **grid) / (ours(1000) * 1e-6)
+    yield Row(
+        "20 m by 5 epsilon, over the largest m alone", f"{ratio:.2f}×", "≤ 1.5×", ratio <= 1.5
+    )
+
+    sizes = [(1024, 2), (10240, 2), (1024, 20), (1024, 200)]
+    each = [ours(m, d) / d for m, d in sizes]
+    measured = ", ".join(f"{cost:.2f}" for cost in each)
+    what = "ns a coordinate, at (m, d) = " + ", ".join(map(str, sizes))
+    yield Row(what, measured, "grows as m × d", max(each) < 1.5 * each[0])

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from sim.engine import histogram
+from sim.engine.tally import GREATEST, LEAST, SUM, Counter
+
+THRESHOLDS = np.array([[0.0, 3.0]])
+
+
+def tally_of(values, first=0):
+    counter = Counter(THRESHOLDS, np.array([True]))
+    counter.add(np.array([[values]]), first)
+    return counter.tally()
+
+
+def test_tallies_add_up_to_what_numpy_finds():
+    values = np.random.default_rng(0).standard_cauchy(5000)
+    tally = tally_of(values[:1234]) + tally_of(values[1234:], 1234)
+    above = values[:, None] > THRESHOLDS
+    assert tally.failures[0, 0].tolist() == above.sum(axis=0).tolist()
+    assert tally.first_failure[0, 0].tolist() == above.argmax(axis=0).tolist()
+    expected = [values.sum(), values.min(), values.max()]
+    assert tally.moments[0, 0, [SUM, LEAST, GREATEST]] == pytest.approx(expected)
+
+    levels = np.array([0.01, 0.3, 0.5, 0.95])
+    quantiles = np.quantile(values, levels, method="inverted_cdf")
+    found = histogram.quantiles(*tally.histogram(0, 0), levels)
+    assert found == pytest.approx(quantiles, rel=histogram.RESOLUTION)
+
+
+def test_a_nan_is_a_failure():
+    assert tally_of([-1.0, np.nan]).failures.tolist() == [[[1, 1]]]
+
+
+def test_small_integers_are_kept_exactly():
+    values, counts = tally_of(np.arange(-256.0, 257)).histogram(0, 0)
+    assert values.tolist() == list(range(-256, 257))
+    assert set(counts) == {1}

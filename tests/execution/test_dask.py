@@ -1,0 +1,87 @@
+"""With real worker processes, on the loopback interface only."""
+
+import logging
+import os
+import signal
+import socket
+
+import distributed
+import pytest
+
+import sim
+from sim.execution import dask, ledger
+
+KEYS = {"m": [50, 400], "epsilon": 0.1, "trials": 1_000_000, "rare": {"particles": 128}}
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    quiet = {"dashboard_address": None, "silence_logs": logging.CRITICAL}
+    quiet["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(
+        host="127.0.0.1", processes=True, n_workers=2, threads_per_worker=1, **quiet
+    ) as local:
+        yield local
+
+
+def on(cluster):
+    return dask.Dask(address=cluster.scheduler_address)
+
+
+def test_a_worker_that_is_killed_midway_changes_nothing(cluster, monkeypatch, same_tables):
+    threaded = sim.run("rectangle_2d", **KEYS)
+    add, victims = ledger.Ledger.add, [next(iter(cluster.workers.values())).pid]
+
+    def add_and_kill(self, plan, tally):
+        add(self, plan, tally)
+        if victims and getattr(plan, "stream", "") == "trials":
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    monkeypatch.setattr(ledger.Ledger, "add", add_and_kill)
+    same_tables(sim.run("rectangle_2d", executor=on(cluster), **KEYS), threaded)
+    assert not victims
+
+
+def test_a_learner_defined_on_the_spot(cluster, same_tables):
+    def halves(x, y, rng):
+        cut = rng.random()
+        return lambda points: points[:, 0] > cut
+
+    keys = {"learner": halves, "m": 10, "trials": 100, "holdout": 100}
+    same_tables(
+        *(sim.run("rectangle_2d", **keys, **how) for how in ({}, {"executor": on(cluster)}))
+    )
+
+
+def test_tasks_in_flight_stay_few_however_many_trials(cluster, monkeypatch):
+    add, seen = ledger.Ledger.add, []
+
+    def add_and_look(self, plan, tally):
+        add(self, plan, tally)
+        seen.append(len(cluster.scheduler.tasks))
+
+    monkeypatch.setattr(ledger.Ledger, "add", add_and_look)
+    keys = {"m": 50, "epsilon": 0.1, "method": "plain", "trials": 1e10, "max_time": 1}
+    assert not sim.run("rectangle_2d", executor=on(cluster), **keys).complete
+    assert 0 < max(seen) <= 16
+
+
+def test_the_local_cluster_that_it_starts_itself(cli, spawn, same_tables):
+    words = ["experiment=rectangle_2d", "m=50", "method=plain", "trials=1000", "report=false"]
+    process = spawn("-m", "sim", *words, "executor=dask", "executor.workers=1", "output=dask")
+    cli(*words, "output=threads")
+    assert process.communicate()[1] == ""
+    same_tables(sim.load("dask"), sim.load("threads"))
+
+
+def test_an_unreachable_scheduler(refused):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"executor.address=tcp://127.0.0.1:{ours.getsockname()[1]}"
+        line = refused("experiment=rectangle_2d", "executor=dask", address, "executor.timeout=0.3")
+    assert "no Dask scheduler answers" in line
+
+
+def test_a_missing_extra(refused, monkeypatch):
+    monkeypatch.setattr(dask, "find_spec", lambda name: None)
+    assert 'pip install ".[dask]"' in refused("experiment=rectangle_2d", "executor=dask")

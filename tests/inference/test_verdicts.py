@@ -1,0 +1,41 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from sim.inference.verdicts import sure_limits, verdict
+
+
+def judged(value, **row):
+    blank = dict.fromkeys(
+        ["trials", "estimate", "relative_se", "replicas", "surely_failed"], np.nan
+    )
+    row = blank | row
+    (low,), (high,) = sure_limits(pd.DataFrame([{"possibly_failed": row["surely_failed"]} | row]))
+    return verdict(value, low, high, applies=True)
+
+
+@pytest.mark.parametrize(
+    ("failures", "expected"),
+    [(800, "holds_here"), (880, "consistent"), (1120, "consistent"), (1200, "violated")],
+)
+def test_four_standard_errors_decide_nothing(failures, expected):
+    assert judged(0.1, interval="exact", trials=10_000, surely_failed=failures) == expected
+
+
+@pytest.mark.parametrize(
+    ("estimate", "expected"),
+    [(0.4e-9, "holds_here"), (0.6e-9, "consistent"), (1.9e-9, "consistent"), (2.5e-9, "violated")],
+)
+def test_a_rare_estimate_must_clear_a_factor_of_two(estimate, expected):
+    row = {"interval": "approximate", "estimate": estimate, "relative_se": 1e-3, "replicas": 32}
+    assert judged(1e-9, **row) == expected
+
+
+def test_no_verdict_rests_on_an_unreliable_estimate():
+    row = {"interval": "unreliable", "trials": 1000, "surely_failed": 0, "replicas": 32}
+    assert judged(1e-20, estimate=1e-5, relative_se=0.01, **row) == "consistent"
+
+
+def test_unmet_assumptions_outrank_everything():
+    assert verdict(2.0, 0.1, 0.2, applies=False) == "not_applicable"
+    assert verdict(1.0, 0.1, 0.2, applies=True) == "vacuous"

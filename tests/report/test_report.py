@@ -1,0 +1,70 @@
+import re
+from html import escape
+
+import matplotlib
+import pytest
+from matplotlib.figure import Figure
+
+import sim
+
+HOSTILE = "=<script>a & $x^$ \\frac</script>"
+
+
+@pytest.fixture(scope="module")
+def result():
+    claim = {"formula": "exp(-m*epsilon)", "label": HOSTILE}
+    keys = {"m": [30, 60, 120, 300], "epsilon": 0.1, "trials": 2000, "claim": claim}
+    return sim.run("rectangle_2d", figures=["slide", "comparison"], plot={"title": HOSTILE}, **keys)
+
+
+def texts(figure):
+    return {text.get_text() for text in figure.findobj(matplotlib.text.Text)}
+
+
+def test_the_page_stands_alone_and_keeps_text_as_text(result, tmp_path):
+    page = (result.save(tmp_path) / "report.html").read_text()
+    assert "<script" not in page
+    assert escape(HOSTILE) in page
+    assert not re.search(r"""(src|href)=["'](?!data:)|url\(|@import""", page)
+    landmarks = [
+        "asks for 176 examples",
+        "<img",
+        "2d exp(−m ε / 2d)",
+        "UML exercise 2.3",
+        "sim.run(",
+    ]
+    assert [page.index(mark) for mark in landmarks] == sorted(
+        page.index(mark) for mark in landmarks
+    )
+    pdf = (tmp_path / "figures" / "slide.pdf").read_bytes()
+    assert b"/FontFile2" in pdf
+    assert b"/Type3" not in pdf
+
+
+def test_it_draws_on_given_axes_and_leaves_the_settings_alone(result):
+    before, figure = dict(matplotlib.rcParams), Figure()
+    ours, theirs = figure.subplots(1, 2)
+    assert result.plot("comparison", ours, bounds=[HOSTILE], ylim=[1e-12, 1]) is figure
+    figure.draw_without_rendering()
+    assert not theirs.has_data()
+    assert ours.get_ylim() == (1e-12, 1)
+    assert {HOSTILE, "measured as a rare event"} <= texts(figure)
+    assert "rectangle" not in texts(figure)
+    assert dict(matplotlib.rcParams) == before
+
+
+def test_the_slide_marks_both_sample_sizes(result):
+    enough = result.sample_complexity.set_index("source")["m"]["simulation"]
+    assert {f"{enough} are\nenough", "the bound\nasks for 176"} <= texts(result.plot())
+
+
+def test_it_displays_in_a_notebook(result):
+    assert result._repr_html_().count("<img") == 1
+    assert "asks for 176" in repr(result)
+
+
+def test_the_theory_alone_can_be_drawn():
+    result = sim.run("rectangle_2d", trials=0, m=50)
+    assert "exact law" in texts(result.plot("comparison"))
+    with pytest.raises(sim.InputError, match="nothing to draw"):
+        result.plot("trial")

@@ -1,0 +1,63 @@
+import os
+
+import pandas as pd
+import pytest
+
+import sim
+
+QUICK = ["experiment=rectangle_nd", "m=[50,100]", "method=plain", "trials=2000", "output=sweep"]
+
+
+def test_one_table_and_report_for_all_jobs(cli, tmp_path):
+    words = ["d=1,2", "distribution=uniform,gaussian", "claim=exp(-m*epsilon)", "figures=[]"]
+    ended = cli("-m", *QUICK, *words)
+    assert ended.code == 0
+    results = pd.read_csv(tmp_path / "sweep" / "results.csv")
+    assert results.groupby(["d", "distribution"]).size().tolist() == [2] * 4
+    job = results.query("d == 2 and distribution == 'gaussian'")
+    assert job["failures"].tolist() == sim.load("sweep/3").results["failures"].tolist()
+    assert "worst ratio of estimate to 'claim'" in ended.out
+    assert (tmp_path / "sweep" / "report.html").read_text().count("<img") == 2
+
+    worst = sim.load("sweep", claim_m="1/epsilon").tables["worst_ratios"].set_index("bound")
+    assert worst.loc["claim", "job"].startswith("d=2")
+    assert worst.loc["claim", ["m", "verdict"]].tolist() == [100, "violated"]
+    assert worst.loc["claim_m", "verdict"] == "violated"
+
+
+def test_the_declared_sweep_and_finished_jobs_being_skipped(cli, refused, tmp_path):
+    assert cli("-m", *QUICK, "report=false").code == 0
+    assert sim.load("sweep").results["d"].unique().tolist() == [1, 2, 5, 10]
+    written = (tmp_path / "sweep" / "2" / "results.csv").stat().st_mtime_ns
+    (tmp_path / "sweep" / "3" / "run.json").unlink()
+    for path in (tmp_path / "sweep" / "3").iterdir():
+        path.unlink()
+    assert cli("-m", *QUICK, "report=false").code == 0
+    assert (tmp_path / "sweep" / "2" / "results.csv").stat().st_mtime_ns == written
+    assert sim.load("sweep/3").complete
+    assert "d was '1,2,5,10' and is now '1,2'" in refused("-m", *QUICK, "d=1,2")
+
+
+def test_a_failed_job_is_named_and_the_others_are_reported(cli):
+    ended = cli("-m", *QUICK, "d=1,0,2", "report=false")
+    assert ended.code == 1
+    assert "d=0 failed" in ended.out
+    result = sim.load("sweep")
+    assert result.results["d"].unique().tolist() == [1, 2]
+    assert not result.complete
+
+
+def test_a_fault_in_every_job_is_one_line_and_bars_nothing(cli, refused):
+    assert "epsilon should be less than 1" in refused("-m", *QUICK, "d=1,2", "epsilon=2")
+    assert cli("-m", *QUICK, "d=1,2", "report=false").code == 0
+
+
+@pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
+def test_launchers_give_the_same_tables(cli, spawn, same_tables, launcher):
+    words = ["-m", *QUICK[:-1], "d=1,2", "report=false"]
+    process = spawn("-m", "sim", *words, f"hydra/launcher={launcher}", "output=launched")
+    cli(*words, "output=serial")
+    assert process.wait() == 0, process.communicate()
+    same_tables(sim.load("launched"), sim.load("serial"))
+    jobs = [sim.load(f"launched/{number}") for number in range(2)]
+    assert sum(job.timings["threads"] for job in jobs) <= max(2, len(os.sched_getaffinity(0)))
