@@ -10,6 +10,9 @@ from hypothesis import settings
 from scipy.stats import binom
 
 from sim.cli.main import execute
+from sim.config.building import build_job
+from sim.config.composition import Library
+from sim.config.keywords import compose_keywords
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")
@@ -84,3 +87,12 @@ def plausible():
         return len(rows) > 0 and bool(((low <= failures) & (failures <= high)).all())
 
     return check
+
+
+@pytest.fixture
+def case_of():
+    def build(experiment="rectangle_2d", **keys):
+        config = compose_keywords(Library(), {"experiment": experiment, **keys})
+        return build_job(*config).study.prepared[0]
+
+    return build
