@@ -25,7 +25,7 @@ statistics:
     name: converged
     complement: true
     alarm: did not converge
-grid: {points: 16, scale: log}
+grid: {points: 12, scale: log, start: 5}  # many classifiers cannot fit fewer examples
 budget: 2
 replay: {m: 30}
 answers: [sample_size, dataset, verdicts]

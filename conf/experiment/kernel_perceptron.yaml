@@ -1,6 +1,6 @@
 # @package _global_
 # python -m sim experiment=kernel_perceptron
-# See: No line does much better than a coin on a circle, however many examples it gets. Both
+# See: On a circle the perceptron does no better than a coin, however many examples it gets. Both
 #   kernels bend the boundary around it, and bring the mean risk to about 0.04.
 question: What does a kernel buy the perceptron, when no line separates the classes?
 

@@ -25,7 +25,7 @@ statistics:
     complement: true
     alarm: did not converge
 bounds: [vc_realizable]
-grid: {points: 24, scale: log}
+grid: {points: 20, scale: log, start: 4}
 replay: {m: 30}
 answers: [sample_size, consistent, verdicts]
 figures: [comparison, quantile, distribution, trial]

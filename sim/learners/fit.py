@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.arrays import Floats, Labels, Params
 from sim.hypotheses.scored import Scored
-from sim.kernels.random import Word
+from sim.kernels.random import stream_key
 
 REPORTS = ("epochs", "updates", "converged")
 MOST_EPOCHS = 10**9
@@ -26,11 +26,11 @@ class Fit(NamedTuple):
 
 
 def run_fit(
-    fit: Callable[..., None], params: Params, hypotheses: Scored, x: Floats, y: Labels, key: Word
+    fit: Callable[..., None], params: Params, hypotheses: Scored, x: Floats, y: Labels, seed: int
 ) -> Fit:
     if len(x) != len(y):
         raise ValueError(f"there are {len(x):,} examples and {len(y):,} labels")
     hypothesis, report = np.zeros(hypotheses.rows(len(x))), np.zeros(len(REPORTS))
     labels = (np.asarray(y) > 0).astype(np.int64)
-    fit(params, np.require(x, float, "CW"), labels, Word(key), hypothesis, report)
+    fit(params, np.require(x, float, "CW"), labels, stream_key(seed, "fit"), hypothesis, report)
     return Fit(hypotheses, hypothesis, int(report[0]), int(report[1]), bool(report[2]))

@@ -74,10 +74,10 @@ class KernelPerceptron(BatchLearner):
         updates = self.epochs * (math.sqrt(m) if separable else m / 4)
         return 100 + updates * (30 + m * hypotheses.term_cost)
 
-    def train(self, x: Floats, y: Labels, key: Word) -> Fit:
+    def train(self, x: Floats, y: Labels, seed: int = 0) -> Fit:
         """Fit `x[example, feature]` from Python, outside any trial."""
-        m, d = x.shape
-        return run_fit(self.fit, self._fit_params(m, d), self.expansions(d), x, y, key)
+        m, d = np.shape(x)
+        return run_fit(self.fit, self._fit_params(m, d), self.expansions(d), x, y, seed)
 
 
 @jit

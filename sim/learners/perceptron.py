@@ -163,7 +163,7 @@ class Perceptron(BatchLearner):
             looks *= 1 + (3 if separable else m / 20)
         return 500 + looks * ((2 if separable else 5) + 0.4 * problem.d)
 
-    def train(self, x: Floats, y: Labels, key: Word) -> Fit:
+    def train(self, x: Floats, y: Labels, seed: int = 0) -> Fit:
         """Fit `x[example, feature]` from Python, outside any trial."""
-        m, d = x.shape
-        return run_fit(self.fit, self.fit_params(m, d), Halfspaces(d, self.bias), x, y, key)
+        m, d = np.shape(x)
+        return run_fit(self.fit, self.fit_params(m, d), Halfspaces(d, self.bias), x, y, seed)

@@ -14,7 +14,6 @@ from pydantic import Field, InstanceOf
 from sim.data import Data, DataFiles, Examples, generated, read
 from sim.errors import InputError
 from sim.hypotheses.kernel_expansions import KernelExpansions
-from sim.kernels.random import stream_key
 from sim.learners.fit import Fit
 from sim.learners.kernel_perceptron import KernelPerceptron
 from sim.learners.perceptron import Perceptron
@@ -108,7 +107,7 @@ class Fitting(Study):
                 "min; lower kernel_perceptron.epochs to wait less."
             )
         learners = {"perceptron": self.perceptron, "kernel_perceptron": kernel}
-        arguments = train.x, train.y, stream_key(self.seed, "order")
+        arguments = train.x, train.y, self.seed
         return {
             name: _interruptibly(partial(each.train, *arguments)) for name, each in learners.items()
         }
