@@ -11,10 +11,10 @@ import sim
 
 SETTINGS = {
     "box, d = 2": {"experiment": "rectangle_2d", "m": [176, 400]},
-    "circle": {"experiment": "circle", "m": 400},
+    "circle": {"experiment": "circle", "distribution": "uniform", "m": 200},
     "conjunction": {"experiment": "conjunction", "d": 10, "target": {"literals": 2}, "m": 140},
-    "one fixed hypothesis": {"experiment": "hoeffding", "m": 100, "epsilon": 0.25},
-    "thresholds' deviation": {"experiment": "dkw", "m": 50, "epsilon": 0.35},
+    "one fixed hypothesis": {"experiment": "hoeffding", "m": 50, "epsilon": 0.3},
+    "thresholds' deviation": {"experiment": "dkw", "m": 30, "epsilon": 0.42},
 }
 MODEST = {"method": "rare", "rare": {"particles": 128}, "trials": 1, "epsilon": 0.1}
 QUIET = {"bounds": [], "answers": [], "delta": 0.999}

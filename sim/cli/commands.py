@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from sim.cli import FAILED, STOPPED
-from sim.cli.help import help_text
+from sim.cli.help import experiment_help, help_text
 from sim.config.composition import Library, experiment_name
 from sim.errors import InputError
 from sim.invocation import Invocation, key_of
@@ -17,9 +17,12 @@ _WITH_LOAD = ("load", "claim", "claim_risk", "claim_m", "plot", "figures", "repo
 def dispatch(arguments: Namespace) -> int:
     library, words = Library(arguments.config_dir), arguments.words
     keys = {key_of(word).partition(".")[0] for word in words}
-    if arguments.cfg or (arguments.help and "experiment" in keys):
+    if arguments.cfg:
         config = {key: value for key, value in library.compose(words).items() if key != "hydra"}
         print(yaml.safe_dump(config, sort_keys=False, allow_unicode=True), end="")
+        return 0
+    if arguments.help and "experiment" in keys:
+        print(experiment_help(library, library.compose(words)))
         return 0
     if arguments.help or not words:
         print(help_text(library))

@@ -1,12 +1,13 @@
 """The help text, read from the config files so that it cannot fall behind them."""
 
+import json
 import re
 import textwrap
 from pathlib import Path
 
 import yaml
 
-from sim.config.composition import CONF, Library
+from sim.config.composition import CONF, Library, Tree
 
 _USAGE = """\
 pacsim measures how often a learner really fails, and sets that against the theory's bounds.
@@ -21,7 +22,7 @@ _WIDTH = 100
 
 
 def help_text(library: Library) -> str:
-    experiments = {name: question(path) for name, path in library.options("experiment").items()}
+    experiments = {name: _question(path) for name, path in library.options("experiment").items()}
     groups = {
         name: ", ".join(library.options(name))
         for name in ("distribution", "learner", "target", "executor")
@@ -35,7 +36,20 @@ def help_text(library: Library) -> str:
     return "\n\n".join([_USAGE, *(_section(*pair) for pair in sections.items())])
 
 
-def question(path: Path) -> str:
+def experiment_help(library: Library, config: Tree) -> str:
+    """Every key of one experiment, with its value there."""
+    meanings = _meanings(CONF / "config.yaml")
+    for choice, name in config["hydra"]["runtime"]["choices"].items():
+        group, _, place = choice.partition("@")
+        if path := library.options(group).get(name):
+            prefix = "" if group in ("study", "experiment") else f"{place or group}."
+            meanings |= {prefix + key: meaning for key, meaning in _meanings(path).items()}
+    hidden = ("hydra", "question", "study", "statistics", "cases", "versus")
+    keys = {key: value for key, value in config.items() if key not in hidden}
+    return f"{config['question']}\n\n{_section('Keys', _described(keys, meanings))}"
+
+
+def _question(path: Path) -> str:
     try:
         return str(yaml.safe_load(path.read_text(encoding="utf-8"))["question"])
     except (yaml.YAMLError, UnicodeDecodeError, KeyError, TypeError):
@@ -43,18 +57,33 @@ def question(path: Path) -> str:
 
 
 def documented_keys(path: Path) -> dict[str, str]:
-    """Each `key: default  # meaning` of a file, with nested keys spelt out."""
-    keys, parent = {}, ""
+    """The keys of a file that have a comment, each with that and its default."""
+    meanings = _meanings(path)
+    described = _described(yaml.safe_load(path.read_text(encoding="utf-8")), meanings)
+    return {key: described.get(key, meaning) for key, meaning in meanings.items()}
+
+
+def _meanings(path: Path) -> dict[str, str]:
+    """The comment after each `key: value`, with nested keys spelt out."""
+    meanings, parent = {}, ""
     for line in path.read_text(encoding="utf-8").splitlines():
-        if found := re.fullmatch(r"( *)(\w+):(.*?)(?:  # (.*))?", line):
-            indent, name, default, meaning = found.groups()
+        if found := re.fullmatch(r"( *)(\w+):.*?(?:  # (.*))?", line):
+            indent, name, meaning = found.groups()
             parent = parent if indent else f"{name}."
             if meaning:
-                shown = (
-                    "" if default.strip() in ("null", "{}", "[]", "") else f" [{default.strip()}]"
-                )
-                keys[parent + name if indent else name] = meaning + shown
-    return keys
+                meanings[parent + name if indent else name] = meaning
+    return meanings
+
+
+def _described(tree: Tree, meanings: dict[str, str], path: str = "") -> dict[str, str]:
+    described = {}
+    for name, value in tree.items():
+        if isinstance(value, dict):
+            described |= _described(value, meanings, f"{path}{name}.")
+        else:
+            default = "" if value in (None, []) else "[" + json.dumps(value).strip("[]").replace('"', "") + "]"
+            described[path + name] = f"{meanings.get(path + name, '')} {default}".strip()
+    return described
 
 
 def _section(title: str, entries: dict[str, str]) -> str:

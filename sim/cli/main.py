@@ -53,10 +53,14 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Importing Numba, pandas and seaborn makes millions of objects and next to no garbage.
     gc.set_threshold(200_000)
-    code = execute(sys.argv[1:])
+    try:
+        code = execute(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough.
+        os._exit(FAILED)
     if code == STOPPED:
         # A thread may be deep in a kernel or in the compiler. All that matters is on disk.
-        sys.stdout.flush()
         os._exit(code)
     gc.freeze()
     sys.exit(code)

@@ -59,7 +59,8 @@ def _study(raw: Tree, resolved: Tree, objects: Objects, path: str) -> Study:
     known = keys_of(cls)
     # A key that only feeds others, as `d` does, is known by being referred to.
     referred = set(re.findall(r"\$\{(?:[\w.]+:)?(\w+)", json.dumps(raw, default=str)))
-    for key in raw.keys() - {*known, *OPTIONS, *referred, "study", "d"}:
+    referred |= {"d"} if "distribution" in known else set()
+    for key in raw.keys() - {*known, *OPTIONS, *referred, "study"}:
         if not path:
             raise InputError(
                 f"this experiment has no key '{key}': {suggest(key, [*known, *OPTIONS])}"

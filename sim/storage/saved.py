@@ -92,7 +92,6 @@ def _read_table(path: Path, kinds: dict[str, str]) -> pd.DataFrame:
         dtype={_guard(column): kind for column, kind in kinds.items()},
         keep_default_na=False,
         na_values={_guard(column): [""] for column in kinds if column not in text},
-        float_precision="round_trip",
     ).rename(columns=_unguard)
     if list(table) != list(kinds):
         raise ValueError(f"{path.name} has other columns than it was written with")
