@@ -25,7 +25,7 @@ cases:
     learner: {_target_: sim.learners.network.Network, hidden: 2}
   single:
     label: single unit
-    learner: {_target_: sim.learners.network.Network, hidden: 0}
+    learner: {_target_: sim.learners.network.Network, hidden: 0, reconstruction: 0.0}
   noisy_wide:
     label: 32 hidden units, noisy
     learner: {_target_: sim.learners.network.Network, hidden: 32}

@@ -6,6 +6,8 @@ from sim.report import curves, style
 from sim.report.canvas import Canvas
 from sim.result import Result
 
+_ZERO: style.Look = style.REFERENCE | {"color": style.BLACK}
+
 
 def draw(result: Result, canvas: Canvas) -> None:
     if "advantage" not in result.tables:
@@ -14,7 +16,7 @@ def draw(result: Result, canvas: Canvas) -> None:
     axes = canvas.panels(len(cases), size=(5.0, 3.0) if len(cases) > 1 else None, sharex=True)
     canvas.title("Does it help to reconstruct the inputs too?")
     for ax, (case, rows) in zip(axes, cases, strict=True):
-        ax.axhline(0, **style.REFERENCE | {"color": style.BLACK}, label="no difference")
+        ax.axhline(0, **_ZERO, label="no difference")
         ax.plot(rows["m"], rows["advantage"], **style.ESTIMATE, label="mean over paired trials")
         ax.vlines(rows["m"], rows["ci_low"], rows["ci_high"], color=style.BLUE, linewidth=1.1)
         ax.set(title=case, xscale="log", ylabel="risk saved")

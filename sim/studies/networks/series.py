@@ -92,12 +92,12 @@ def _starts(learner: RecurrentNetwork, given: Floats, wanted: Floats, seed: int)
     """
     unit_in, unit_out = _unit(given), _unit(wanted)
     scaled = given / unit_in, wanted / unit_out
-    side_by_side = [np.repeat(each[:, None], _LANES, axis=1) for each in scaled]
+    lanes_in, lanes_out = (np.repeat(each[:, None], _LANES, axis=1) for each in scaled)
     params = learner.descent_params(Room(lanes=_LANES, m=given.size))
     weights, diverged, rows = np.zeros((len(recurrent.NAMES), _LANES)), np.zeros(_LANES), []
     for first in range(0, STARTS, _LANES):
         keys = np.array([stream_key(seed, "start", first + lane) for lane in range(_LANES)])
-        descend(params, keys, *side_by_side, weights, diverged)
+        descend(params, keys, lanes_in, lanes_out, weights, diverged)
         for lane, (w1, w2, w3) in enumerate(weights.T):
             if diverged[lane]:
                 rows.append((first + lane, *[np.nan] * 4, False, True))
