@@ -7,6 +7,8 @@ from sim.result import Result
 
 
 def answer(result: Result) -> list[str]:
+    if result.statistics.empty:
+        return ["No trials were run, and no formula answers this question."]
     about, sentences, rows = result.about["statistics"], [], []
     measured = result.results.query("method != 'none'")
     means = {

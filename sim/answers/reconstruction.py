@@ -12,7 +12,7 @@ def answer(result: Result) -> list[str]:
     paired = [name for name, each in about.items() if each["name"] == "advantage"]
     rows = statistics[statistics["statistic"].isin(paired)]
     if rows.empty:
-        return []
+        return ["No paired trials were run, so there is nothing to compare."]
     # Bonferroni's correction, since every row is a comparison and any of them might be quoted.
     tail = (1 - result.about["confidence"]) / (2 * len(rows))
     reach = -stdtrit(rows["trials"] - 1, tail) * rows["mean_se"]

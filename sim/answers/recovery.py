@@ -5,6 +5,8 @@ from sim.result import Result
 
 
 def answer(result: Result) -> list[str]:
+    if result.statistics.empty:
+        return ["No trials were run, and no formula answers this question."]
     about, rows = result.about["statistics"], result.results.query("method != 'none'")
     rows = rows[rows["epsilon"] == result.about["epsilon"]]
     last = rows[rows["m"] == rows.groupby("case")["m"].transform("max")]
@@ -13,12 +15,13 @@ def answer(result: Result) -> list[str]:
     sentences = []
     for case, own in last.groupby("case", sort=False):
         shares = [
-            f"the {about[row.statistic]['label']} in {wording.percent(1 - row.estimate)}"
+            f"{about[row.statistic]['label']} ≤ {row.epsilon:g} "
+            f"in {wording.percent(1 - row.estimate)}"
             for row in own.itertuples()
         ]
         first = own.iloc[0]
         sentences.append(
-            f"{case}: at m = {first['m']:,}, descent met epsilon = {first['epsilon']:g} for "
-            f"{', and for '.join(shares)} of {first['trials']:,} trials."
+            f"{case}: of {first['trials']:,} trials at m = {first['m']:,}, descent ended with "
+            f"{', and with '.join(shares)}."
         )
     return sentences

@@ -15,7 +15,7 @@ def answer(result: Result) -> list[str]:
     constant = ((outputs - outputs.mean()) ** 2).sum()
     as_good = (starts["loss"] <= best["loss"] + _AS_GOOD * (outputs**2).sum()).sum()
     return [
-        f"The best fit to the {len(outputs):,} steps has w1 = {best['w1']:.6g}, "
+        f"The best fit to the series, of length {len(outputs):,}, has w1 = {best['w1']:.6g}, "
         f"w2 = {best['w2']:.6g} and w3 = {best['w3']:.6g}.",
         f"Its sum of squared errors is {wording.number(best['loss'], 4)}, where the best constant "
         f"has {wording.number(constant, 4)}.",

@@ -15,11 +15,13 @@ def draw(result: Result, canvas: Canvas) -> None:
     cases = result.tables["advantage"].groupby("case", sort=False)
     axes = canvas.panels(len(cases), size=(5.0, 3.0) if len(cases) > 1 else None, sharex=True)
     canvas.title("Does it help to reconstruct the inputs too?")
+    sizes = result.tables["advantage"]["m"]
     for ax, (case, rows) in zip(axes, cases, strict=True):
+        ax.set(xscale="log", xlim=(sizes.min() / 1.2, sizes.max() * 1.2))
         ax.axhline(0, **_ZERO, label="no difference")
         ax.plot(rows["m"], rows["advantage"], **style.ESTIMATE, label="mean over paired trials")
         ax.vlines(rows["m"], rows["ci_low"], rows["ci_high"], color=style.BLUE, linewidth=1.1)
-        ax.set(title=case, xscale="log", ylabel="risk saved")
+        ax.set(title=case, ylabel="risk saved")
     for ax in axes[-2:]:
         ax.set_xlabel(curves.EXAMPLES)
     canvas.legend()

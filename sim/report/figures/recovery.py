@@ -15,6 +15,9 @@ def draw(result: Result, canvas: Canvas) -> None:
     cases = list(result.results["case"].unique())
     axes = canvas.panels(len(labels), sharey=True)
     canvas.title("How often does gradient descent recover the teacher?")
+    sizes = result.results["m"]
+    for ax in axes:
+        ax.set(xscale="log", xlim=(sizes.min() / 1.2, sizes.max() * 1.2), ylim=(-0.03, 1.03))
     for name in names:
         epsilon, case = curves.focus(result, name, canvas), about[name]["case"]
         rows, look = curves.rows_of(result.results, name, epsilon), style.series(cases.index(case))
@@ -22,6 +25,5 @@ def draw(result: Result, canvas: Canvas) -> None:
         ax.plot(rows["m"], 1 - rows["estimate"], **look, label=case)
         ax.vlines(rows["m"], 1 - rows["ci_high"], 1 - rows["ci_low"], color=look["color"], lw=1.1)
         ax.set(title=f"{about[name]['label']} ≤ {epsilon:g}", xlabel="length of the series, m")
-        ax.set(xscale="log", ylim=(-0.03, 1.03))
     axes[0].set_ylabel("share of trials")
     canvas.legend()
