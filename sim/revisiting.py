@@ -1,5 +1,6 @@
 """Go back to a saved run or sweep: judge new claims against it, and draw it again."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from sim.config.options import Options
 from sim.errors import InputError
 from sim.publishing import publish
 from sim.result import Result
-from sim.running import put_in_words
+from sim.running import check_drawing, put_in_words
 from sim.storage.folder import claimed, locked
 from sim.storage.saved import as_json, load, read_record
 from sim.studies.simulation.judging import claims_about, judge
@@ -33,13 +34,16 @@ def reopen(folder: Path, claims: ClaimKeys) -> Result:
     return result
 
 
-def rebuild(folder: Path, claims: ClaimKeys, options: Options, plot_given: bool) -> Result:
-    """Write it again, in place or as a copy in `options.output`."""
+def rebuild(folder: Path, claims: ClaimKeys, options: Options, given: Collection[str]) -> Result:
+    """Write it again, in place or as a copy in `options.output`. Only the keys `given` change."""
     result = reopen(folder, claims)
     result.figures = list(options.figures) or result.figures
-    if plot_given:
-        result.config["plot"] = as_json(asdict(options.plot))
+    for name, value in as_json(asdict(options.plot)).items():
+        if {"plot", f"plot.{name}"} & set(given):
+            result.config["plot"][name] = value
+    check_drawing(options, result.about.get("bounds", ()))
     destination, identity = options.output or folder, read_record(folder).get("identity", {})
-    with locked(folder) if destination == folder else claimed(destination, None):
-        publish(result, destination, identity, report=options.report)
+    if destination != folder or options.report or claims.claims():
+        with locked(folder) if destination == folder else claimed(destination, None):
+            publish(result, destination, identity, report=options.report)
     return result

@@ -2,7 +2,7 @@
 
 import platform
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.metadata import version
@@ -11,6 +11,7 @@ from pathlib import Path
 import sim
 from sim import answers
 from sim.config.building import Job
+from sim.config.options import Options
 from sim.errors import InputError, suggest
 from sim.execution.collector import Collector, Progress
 from sim.execution.ledger import Ledger
@@ -21,7 +22,7 @@ from sim.publishing import REPORT, publish, write_report
 from sim.report import figures
 from sim.result import Result
 from sim.storage.folder import CHECKPOINT, claimed
-from sim.storage.identity import identify
+from sim.storage.identity import identify, with_trials_run
 from sim.storage.saved import as_json, load
 from sim.studies.base import Bench
 from sim.theory.bounds import BOUNDS
@@ -41,13 +42,11 @@ class Watcher:
 
 
 def run_job(job: Job, invocation: Invocation, folder: Path | None, watcher: Watcher) -> Result:
-    for name in job.options.figures:
-        check_name(figures, name, "figure")
-    job.study.check()
+    if job.options.load:
+        raise InputError("load runs no experiment: from Python, call sim.load(folder)")
     claims = job.study.claims() if isinstance(job.study, ClaimKeys) else []
-    known = [*BOUNDS, *(claim.name for claim, _ in claims)]
-    for name in set(job.options.plot.bounds or ()) - set(known):
-        raise InputError(f"plot.bounds names no bound '{name}': {suggest(name, known)}")
+    check_drawing(job.options, [claim.name for claim, _ in claims])
+    job.study.check()
     if folder is None:
         return _conduct(job, invocation, Ledger(), watcher)
 
@@ -64,8 +63,19 @@ def run_job(job: Job, invocation: Invocation, folder: Path | None, watcher: Watc
         if record and record["complete"] and not result.complete:
             result.notes.append(f"The earlier, complete tables in {folder} are kept as they were.")
         else:
+            if "results" in result.tables and len(result.results):
+                identity = with_trials_run(identity, int(result.results["trials"].max()))
             publish(result, folder, identity, report=job.options.report and not interrupted)
     return result
+
+
+def check_drawing(options: Options, claims: Iterable[str]) -> None:
+    """Refuse a misspelt figure or bound now, and not once the trials are done."""
+    for name in options.figures:
+        check_name(figures, name, "figure")
+    known = {*BOUNDS, *claims}
+    for name in set(options.plot.bounds or ()) - known:
+        raise InputError(f"plot.bounds names no bound '{name}': {suggest(name, known)}")
 
 
 def put_in_words(result: Result) -> None:

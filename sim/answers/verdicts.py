@@ -59,6 +59,6 @@ def _replay(result: Result, row: Any) -> str:
         changes["epsilon"] = row.epsilon
     changes["replay.m"] = row.m
     changes["replay.trial"] = "rare" if pd.isna(row.failing_trial) else int(row.failing_trial)
-    if row.statistic != next(iter(result.about["statistics"])):
+    if len(result.about["statistics"]) > 1:
         changes["replay.statistic"] = row.statistic
     return Invocation(**result.invocation).command(**changes)

@@ -29,6 +29,8 @@ def dispatch(arguments: Namespace) -> int:
         return 0
     if "load" in keys and (others := keys - set(_WITH_LOAD)):
         raise InputError(f"load simulates nothing, so '{min(others)}' cannot change: remove it")
+    for key in {"hydra.run.dir", "hydra.sweep.dir"} & set(map(key_of, words)):
+        raise InputError(f"{key} is not used: name the folder with output=")
     flags = ["--config-dir", arguments.config_dir] if arguments.config_dir else []
     invocation = Invocation([*(["-m"] * arguments.multirun), *flags, *words])
     return _work(library, words, invocation, sweep=arguments.multirun, keys=keys)
@@ -54,7 +56,7 @@ def _work(
 
             config = library.compose(["+study=simulation", "figures=[]", *words])
             options, claims = build_keys(Options, config), build_keys(ClaimKeys, config)
-            result = rebuild(Path(options.load or ""), claims, options, "plot" in keys)
+            result = rebuild(Path(options.load or ""), claims, options, list(map(key_of, words)))
         elif sweep:
             from sim.sweeps.launching import run_sweep
 

@@ -81,7 +81,11 @@ def _described(tree: Tree, meanings: dict[str, str], path: str = "") -> dict[str
         if isinstance(value, dict):
             described |= _described(value, meanings, f"{path}{name}.")
         else:
-            default = "" if value in (None, []) else "[" + json.dumps(value).strip("[]").replace('"', "") + "]"
+            default = (
+                ""
+                if value in (None, [])
+                else "[" + json.dumps(value).strip("[]").replace('"', "") + "]"
+            )
             described[path + name] = f"{meanings.get(path + name, '')} {default}".strip()
     return described
 

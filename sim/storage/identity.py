@@ -1,6 +1,7 @@
 """All that a run's results depend on, so that only the same run may continue in its folder."""
 
 import dataclasses
+import math
 from collections.abc import Iterator
 from functools import partial
 from types import FunctionType
@@ -13,6 +14,7 @@ Identity = dict[str, Any]
 
 FREE_KEYS = ("question", "output", "report", "figures", "plot", "threads", "executor", "max_time")
 """These may change between one try and the next. So may `trials`, upwards."""
+_DEFAULT_TRIALS = "the default of trials"
 
 
 def identify(config: dict[str, Any], study: Any, versions: dict[str, str]) -> Identity:
@@ -23,11 +25,18 @@ def identify(config: dict[str, Any], study: Any, versions: dict[str, str]) -> Id
     return identity | {f"the version of {name}": versions[name] for name in ("pacsim", "numba")}
 
 
+def with_trials_run(identity: Identity, trials: int) -> Identity:
+    """Record how many trials were run, so that a default, too, can only be raised."""
+    return identity | {_DEFAULT_TRIALS: trials}
+
+
 def difference(before: Identity, now: Identity) -> str | None:
     """The first thing that forbids continuing, in words."""
     for key in {**now, **before}:
         old, new = before.get(key), now.get(key)
-        if key == "trials" and new and old != 0 and _as_number(new) >= _as_number(old):
+        if key == _DEFAULT_TRIALS:
+            continue
+        if key == "trials" and _as_number(new) >= _as_number(old or before.get(_DEFAULT_TRIALS, 0)):
             continue
         if old != new:
             hashed = key.startswith(("the file", "the source"))
@@ -36,7 +45,11 @@ def difference(before: Identity, now: Identity) -> str | None:
 
 
 def _as_number(value: Any) -> float:
-    return float(value or 0)
+    """NaN for what cannot be compared: a default, or a sweep's list."""
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return math.nan
 
 
 def _flattened(node: Any, path: str) -> Iterator[tuple[str, Any]]:

@@ -1,5 +1,6 @@
 """The jobs of a sweep as one result."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,7 @@ def combine(sweep: Result, jobs: list[tuple[Values, Result]]) -> Result:
         about["confidence"] = jobs[0][1].about.get("confidence")
         tables["worst_ratios"] = _worst_ratios(tables["bounds"], tables["results"])
         shown = ["worst_ratios"] if len(tables["worst_ratios"]) else ["sample_complexity"]
-        answer += _about_claims(tables["worst_ratios"], about["bounds"])
+        answer += _about_claims(tables["worst_ratios"], about["bounds"], jobs)
     complete = all(job.complete for _, job in jobs) and not sweep.about["failed"]
     figures = ["sweep_failure", "sweep_sample_size"] if "results" in tables else []
     return replace(
@@ -86,10 +87,15 @@ def _worst_ratios(bounds: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
     return worst[columns].iloc[::-1].reset_index(drop=True)
 
 
-def _about_claims(worst: pd.DataFrame, bounds: dict[str, Any]) -> list[str]:
-    return [
-        f"The worst ratio of estimate to '{row.bound}' is {wording.number(row.ratio)} "
-        f"({row.verdict}), with {row.job}, at m = {row.m:,} and epsilon = {row.epsilon:g}."
-        for row in worst.itertuples()
-        if bounds[row.bound]["claim"] or row.verdict == "violated"
-    ]
+def _about_claims(
+    worst: pd.DataFrame, bounds: dict[str, Any], jobs: list[tuple[Values, Result]]
+) -> Iterator[str]:
+    answers = {job_name(values): job.answer for values, job in jobs}
+    for row in worst.itertuples():
+        if bounds[row.bound]["claim"] or row.verdict == "violated":
+            yield (
+                f"The worst ratio of estimate to '{row.bound}' is {wording.number(row.ratio)} "
+                f"({row.verdict}), with {row.job}, at m = {row.m:,} and epsilon = {row.epsilon:g}."
+            )
+            evidence = f"'{row.bound}' is violated"
+            yield from (f"There, {each}" for each in answers[row.job] if each.startswith(evidence))

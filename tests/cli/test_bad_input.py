@@ -46,6 +46,8 @@ R = "experiment=rectangle_2d"
         ([R, "d=100000", "m=100000", "learner=perceptron"], "GiB"),
         ([R, "seed=${nothing}"], "seed"),
         ([R, "claim=exp(-n)"], "unknown name 'n'"),
+        ([R, "hydra.run.dir=x"], "name the folder with output="),
+        (["-m", R, "seed=range(1000000)"], "10,000 jobs"),
         (["load=nowhere"], "has no run.json"),
         (["load=nowhere", "m=3"], "load simulates nothing"),
         (["--config-dir", "nowhere", R], "is not a folder"),

@@ -90,3 +90,14 @@ def test_new_claims_are_judged_against_a_saved_run(cli, tmp_path, same_tables):
     assert (tmp_path / "saved" / "bounds.csv").read_bytes() == before
     same_tables(sim.load("later"), sim.load("direct"))
     same_tables(sim.load("saved", claim="exp(-m*epsilon)"), sim.load("direct"))
+
+
+def test_a_saved_run_is_drawn_again_with_its_own_figures_and_keys(cli, tmp_path):
+    cli("experiment=rectangle_2d", *QUICK, "figures=[quantile]", "plot.dpi=40", "output=saved")
+    assert cli("load=saved", "plot.font_size=9").code == 0
+    assert {path.stem for path in (tmp_path / "saved" / "figures").iterdir()} == {"quantile"}
+    assert sim.load("saved").config["plot"].items() >= {"dpi": 40, "font_size": 9}.items()
+
+
+def test_an_experiments_help_explains_its_own_keys(cli):
+    assert "0.36, unless corners are given" in cli("experiment=rectangle_2d", "--help").out

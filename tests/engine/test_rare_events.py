@@ -54,8 +54,10 @@ def test_auto_uses_each_method_where_it_resolves_the_probability():
     assert rows["method"].tolist() == ["plain", "rare"]
 
 
-def test_sample_complexity_for_a_tiny_delta():
-    sizes = sim.run("rectangle_2d", epsilon=0.1, delta=1e-9, trials=30_000).sample_complexity
+@pytest.mark.parametrize(("delta", "trials"), [(1e-9, 30_000), (1e-4, 500)])
+def test_sample_complexity_for_a_delta_that_plain_trials_cannot_see(delta, trials):
+    keys = {"epsilon": 0.1, "delta": delta, "trials": trials, "rare": {"particles": 512}}
+    sizes = sim.run("rectangle_2d", **keys).sample_complexity
     m = sizes.set_index("source")["m"]
     # One example is 10% in probability here, and the standard error is near 4%.
     assert abs(m["simulation"] - m["exact"]) <= 3

@@ -31,7 +31,7 @@ def test_the_page_stands_alone_and_keeps_text_as_text(result, tmp_path):
         "<img",
         "2d exp(−m ε / 2d)",
         "UML exercise 2.3",
-        "sim.run(",
+        "<pre>sim.run(",
     ]
     assert [page.index(mark) for mark in landmarks] == sorted(
         page.index(mark) for mark in landmarks

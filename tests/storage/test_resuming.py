@@ -121,3 +121,11 @@ def test_a_damaged_checkpoint_is_never_trusted(tmp_path, damage):
     (tmp_path / "checkpoint.npz").write_bytes(data[:kept])
     with pytest.raises(sim.InputError, match="is damaged"):
         run(tmp_path, trials=2000, method="plain")
+
+
+def test_the_default_number_of_trials_can_only_be_raised(tmp_path):
+    keys = {"method": "plain", "budget": 0.001, "m": 50}
+    default = run(tmp_path, trials=None, **keys).results["trials"][0]
+    with pytest.raises(sim.InputError, match="trials was None"):
+        run(tmp_path, trials=default - 1, **keys)
+    assert run(tmp_path, trials=default + 1, **keys).complete

@@ -17,6 +17,7 @@ def test_one_table_and_report_for_all_jobs(cli, tmp_path):
     job = results.query("d == 2 and distribution == 'gaussian'")
     assert job["failures"].tolist() == sim.load("sweep/3").results["failures"].tolist()
     assert "worst ratio of estimate to 'claim'" in ended.out
+    assert "replay.trial=" in ended.out
     assert (tmp_path / "sweep" / "report.html").read_text().count("<img") == 2
 
     worst = sim.load("sweep", claim_m="1/epsilon").tables["worst_ratios"].set_index("bound")

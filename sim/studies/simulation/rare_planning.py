@@ -144,9 +144,11 @@ def _plan_splitting(
             window(route.stops, route.curve > 10 * delta, route.curve < delta / 10)
             for delta in case.keys.delta
         ]
-        stops = np.unique(np.concatenate([event.m, *windows]))
+        stops = np.unique(np.concatenate([plain.stops, *windows]))
         stops = stops[stops <= route.reach]
-        wanted = np.isin(stops, sizes) | ~np.isin(stops, plain.stops)
+        # Up to the last stop that they resolve, plain trials know the curve far better.
+        resolved = np.setdiff1d(plain.stops, sizes)
+        wanted = (stops > resolved[resolved < sizes[0]].max(initial=0)) & ~np.isin(stops, resolved)
         if stops.size and stops[-1] >= sizes[0]:
             plan = replace(
                 each.plan,
@@ -156,10 +158,6 @@ def _plan_splitting(
                 stream=REPORTED,
                 units=case.keys.rare.replicas,
             )
-            if case.keys.method == "auto":
-                # Nearer the start, plain trials know the curve far better.
-                wanted &= stops > plain.stops[plain.stops < sizes[0]].max(initial=0)
-                wanted |= ~np.isin(stops, plain.stops) & (min(case.keys.delta) < 1e-5)
             epsilon = np.full(stops.size, event.epsilon)
             plans.sources.append(Source(plan, event.statistic, epsilon, stops, wanted))
 
