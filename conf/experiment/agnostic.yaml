@@ -10,6 +10,7 @@ defaults:
   - /distribution: uniform
   - /target: threshold
   - /learner: threshold_erm
+  - /target@cases.finite.target: threshold
   - /learner@cases.finite.learner: threshold_erm
   - _self_
 
@@ -28,10 +29,12 @@ cases:
     noise: 0.0
     statistics: {excess_risk: null, risk: {_target_: sim.statistics.risk.Risk}}
     bounds: [vc_realizable]
+    grid: {scale: log, start: 10}
+    method: plain
   finite: {label: 21 thresholds, learner: {cuts: 21}, epsilon: 0.1, grid: {scale: log, start: 10}}
   # The noise is 1/2 - 2 epsilon.
-  noise_30: {label: noise 0.3, noise: 0.3, epsilon: 0.1, grid: {until: 160}}
-  noise_40: {label: noise 0.4, noise: 0.4, epsilon: 0.05, grid: {until: 640}}
-  noise_46: {label: noise 0.46, noise: 0.46, epsilon: 0.02, grid: {until: 4000}}
+  noise_30: {label: noise 0.3, noise: 0.3, epsilon: 0.1, grid: {until: 160}, method: plain}
+  noise_40: {label: noise 0.4, noise: 0.4, epsilon: 0.05, grid: {until: 640}, method: plain}
+  noise_46: {label: noise 0.46, noise: 0.46, epsilon: 0.02, grid: {until: 4000}, method: plain}
 answers: [rates, verdicts]
 figures: [rates, comparison, trial]

@@ -14,7 +14,7 @@ defaults:
   - /learner@cases.bayes.learner: cell_rule
   - _self_
 
-label: majority vote
+label: ${oc.select:learner.rule,learner}
 d: 1
 epsilon: 0.02
 statistics:

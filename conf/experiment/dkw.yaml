@@ -1,8 +1,8 @@
 # @package _global_
 # python -m sim experiment=dkw
 # python -m sim experiment=dkw m=1000
-# See: The bound for infinitely many thresholds is Hoeffding's for a single one, and it is within
-#   some 10% of the truth from m = 100 all the way down to 4e-9.
+# See: The bound for infinitely many thresholds is Hoeffding's for a single one, and it is only
+#   about 10% above the exact law, from m = 100 all the way down to 4e-9.
 question: How far can the empirical risk of some threshold stray from its risk?
 
 defaults:

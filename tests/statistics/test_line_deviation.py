@@ -124,9 +124,10 @@ def test_dkw_follows_kolmogorovs_law(plausible):
 
 def test_dkw_is_measured_as_a_rare_event():
     """The estimate's standard error is near 6%, so a false alarm takes over six of them."""
-    row = sim.run("dkw", m=100, epsilon=0.3, method="rare", trials=10_000).results.iloc[0]
+    keys = {"method": "rare", "trials": 1000, "rare": {"particles": 384}}
+    row = sim.run("dkw", m=50, epsilon=0.35, **keys).results.iloc[0]
     assert row["method"] == "rare"
-    assert 1 / 1.6 < row["estimate"] / stats.kstwo.sf(0.3, 100) < 1.6
+    assert 1 / 1.6 < row["estimate"] / stats.kstwo.sf(0.35, 50) < 1.6
 
 
 @pytest.mark.parametrize(
