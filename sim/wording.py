@@ -39,7 +39,7 @@ def cell(value: Any) -> str:
 
 def estimate(row: Any) -> str:
     """A row of `results`, with its interval."""
-    if row.interval == "upper_limit":
+    if row.estimate == 0 and row.interval != "unreliable":
         return f"under {number(row.ci_high, 2)} (no failure in {row.trials:,} trials)"
     if row.interval == "unreliable":
         return f"{number(row.estimate, 2)} (unreliable)"
