@@ -66,6 +66,8 @@ class Statistic:
     """Whether `measure` reads `trials.x` and `trials.y`."""
     compiled: ClassVar[bool] = True
     """False if `measure` calls back into Python."""
+    always_illustrated: ClassVar[bool] = False
+    """Whether `illustrate` is worth calling where the points themselves cannot be drawn."""
 
     @staticmethod
     def measure(params: Params, trials: Trials, out: Floats) -> None:

@@ -26,7 +26,7 @@ def focus(epsilons: list[float]) -> float:
 
 def is_shown(case: Case, cases: list[Case]) -> bool:
     """A trial that was asked for is always replayed; otherwise one that can be drawn."""
-    keys, distribution = cases[0].keys.replay, case.keys.distribution
+    keys = cases[0].keys.replay
     if keys.statistic:
         known = {each.qualified(event.statistic): each for each in cases for event in each.events}
         if keys.statistic not in known:
@@ -34,7 +34,12 @@ def is_shown(case: Case, cases: list[Case]) -> bool:
         return known[keys.statistic] is case
     if keys.trial is not None:
         return True
-    return case.keys.trials != 0 and distribution.space == "real" and distribution.d <= 2
+    illustrated = any(each.always_illustrated for each in case.setting.measured.values())
+    return case.keys.trials != 0 and (illustrated or _is_flat(case))
+
+
+def _is_flat(case: Case) -> bool:
+    return case.keys.distribution.space == "real" and case.keys.distribution.d <= 2
 
 
 def picture(case: Case) -> dict[str, pd.DataFrame]:
@@ -51,7 +56,8 @@ def picture(case: Case) -> dict[str, pd.DataFrame]:
     described = {"trial": str(keys.trial or 0), "m": m, "epsilon": epsilon}
     values = {"statistic": list(map(case.qualified, seen.values)), "value": seen.values.values()}
     tables = {"trial": pd.DataFrame(values | described)}
-    if context.problem.distribution.space == "real" and context.hypotheses.classifies:
+    wanted = _is_flat(case) or keys.trial is not None or keys.statistic is not None
+    if wanted and context.problem.distribution.space == "real" and context.hypotheses.classifies:
         tables |= _geometry(context, seen)
     for statistic in case.setting.measured.values():
         tables |= statistic.illustrate(context, seen, epsilon)
