@@ -30,7 +30,6 @@ statistics:
 bounds: [novikoff]
 method: plain
 budget: 1
-replay: {trial: 0}
 
 cases:
   wider: {label: wider margin, distribution: {margin: 0.3}}

@@ -6,6 +6,7 @@ import pandas as pd
 
 from sim import wording
 from sim.result import Result
+from sim.theory.assumptions import MARGIN
 
 _STEPS = {"progress": "w*·w ≥ t γ", "growth": "|w|² ≤ t V²"}
 _COLUMNS = ["case", "d", "margin", "m", "mean updates", "most updates", "median bound"]
@@ -18,6 +19,11 @@ def answer(result: Result) -> list[str]:
     if table.empty:
         return []
     result.shown = ["mistakes"]
+    if MARGIN not in next(iter(about.values()))["facts"]["holds"]:
+        return [
+            "The target need not separate these samples, so the bound does not apply. A sample "
+            "that it leaves no margin counts as a ratio of 0."
+        ]
     closest = table.loc[table["largest ratio"].idxmax()]
     first = table.iloc[0]
     sentences = [

@@ -147,6 +147,8 @@ class ProofStep(_OfPerceptron):
     step: Literal["progress", "growth"]
     threshold: Real | None = 1.0
 
+    always_illustrated = True
+
     def kind(self) -> str:
         return self.step
 

@@ -72,13 +72,7 @@ def test_the_axes_meet_the_bound_and_rounding_does_not_break_it(d):
 
 
 def test_the_bound_does_not_apply_without_a_margin():
-    bounds = run(
-        m=50,
-        target={"bias": 0.3},
-        statistics={"mistake_bound": None},
-        trials=0,
-        replay={"trial": None},
-    ).bounds
+    bounds = run(target={"bias": 0.3}, trials=0).bounds
     assert bounds["verdict"].tolist() == ["not_applicable"]
 
 
