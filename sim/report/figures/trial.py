@@ -26,7 +26,7 @@ def draw(result: Result, canvas: Canvas) -> None:
     if "trial_points" not in result.tables:
         return
     cases = result.tables["trial_points"]["case"].unique()[:_MOST_PANELS]
-    width, height = (6.5, 5.6) if len(cases) == 1 else (3.9, 4.0)
+    width, height = (6.5, 5.6) if len(cases) == 1 else (3.9, 4.5)
     on_a_line = not result.tables["trial_points"]["x2"].any()
     axes = canvas.panels(len(cases), size=(width, 2.2 if on_a_line else height))
     canvas.title("Where does one trial's hypothesis go wrong?")
