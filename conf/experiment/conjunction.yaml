@@ -1,6 +1,6 @@
 # @package _global_
 # python -m sim experiment=conjunction
-# python -m sim experiment=conjunction d=1000 target.literals=3 distribution.p=0.9
+# python -m sim experiment=conjunction d=1000 target.literals=3 distribution.p=0.75
 # See: The textbook asks for 140 examples where 42 are enough. Its bound pays for all 3^d + 1
 #   conjunctions, and the learner only has 2d literals to strike out.
 question: How many examples does literal elimination need, and how many does the textbook ask for?
@@ -13,6 +13,8 @@ defaults:
   - _self_
 
 d: 10
+grid: {scale: log, points: 24}  # for large d, all that happens is at the start of the range
+budget: 2
 statistics:
   risk: {_target_: sim.statistics.risk.Risk}
 bounds: [finite_consistent, vc_realizable]

@@ -4,8 +4,10 @@ Each has two NumPy baselines, both batched and drawing one random bit for each b
 The first keeps a byte for each bit. The second packs the bits into words, as the kernels do.
 """
 
+import math
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,16 +20,16 @@ Baseline = Callable[[np.random.Generator, int, int, int], Floats]
 """From a generator, the number of trials, m and the number of bits, to each trial's statistic."""
 
 _LITERALS = 2
-_BATCH_BYTES = 2**19
+_NUMPY_TRIALS = 1024
+_BATCHES = (1, 2, 4, 8, 16, 32, 64)
 
 
 def _words(rng: np.random.Generator, *shape: int) -> Array:
     return rng.bit_generator.random_raw(shape)
 
 
-def _bits(rng: np.random.Generator, trials: int, rows: int, m: int) -> Array:
-    """As [trial, row, example]: NumPy reduces fastest along a long last axis."""
-    return np.unpackbits(_words(rng, trials, rows, -(-m // 64)).view(np.uint8), axis=2, count=m)
+def _bits(rng: np.random.Generator, *shape: int) -> Array:
+    return np.unpackbits(_words(rng, math.prod(shape) // 64).view(np.uint8)).reshape(shape)
 
 
 def _conjunction_risk(leftovers: Array, any_positive: Array) -> Floats:
@@ -57,7 +59,9 @@ def _largest_deviation(errors: Array, m: int) -> Floats:
 
 
 def deviation_in_bytes(rng: np.random.Generator, trials: int, m: int, size: int) -> Floats:
-    return _largest_deviation(_bits(rng, trials, size, m).sum(axis=2, dtype=np.uint16), m)
+    """Bytes are summed as bytes, 128 at a time, which spares widening them. m is 128 k."""
+    x = _bits(rng, trials, m, size).reshape(trials, -1, 128, size)
+    return _largest_deviation(x.sum(axis=2, dtype=np.uint8).sum(axis=1, dtype=np.uint16), m)
 
 
 def deviation_in_words(rng: np.random.Generator, trials: int, m: int, size: int) -> Floats:
@@ -66,19 +70,24 @@ def deviation_in_words(rng: np.random.Generator, trials: int, m: int, size: int)
     return _largest_deviation(ones.sum(axis=1, dtype=np.uint16), m)
 
 
-def _numpy_seconds(baseline: Baseline, m: int, bits: int, bytes_each: float) -> float:
-    """For one trial, in batches that fit the processor's cache."""
-    rng, batch = np.random.Generator(np.random.SFC64(0)), max(1, int(_BATCH_BYTES / bytes_each))
-    return best_of(lambda: [baseline(rng, batch, m, bits) for _ in range(200)]) / (200 * batch)
+def _numpy_seconds(baseline: Baseline, m: int, bits: int) -> float:
+    """For one trial, at the best batch size."""
+    rng = np.random.Generator(np.random.SFC64(0))
+
+    def run(batch: int) -> None:
+        for _ in range(_NUMPY_TRIALS // batch):
+            baseline(rng, batch, m, bits)
+
+    return min(best_of(partial(run, batch)) for batch in _BATCHES) / _NUMPY_TRIALS
 
 
 def _against_numpy(
     what: str, ours: float, in_bytes: Baseline, in_words: Baseline, m: int, bits: int
 ) -> Iterator[Row]:
     each = 1e9 / m
-    theirs = _numpy_seconds(in_bytes, m, bits, m * bits)
+    theirs = _numpy_seconds(in_bytes, m, bits)
     yield speedup(f"{what}, against NumPy", ours * each, theirs * each, 10, "ns an example")
-    theirs = _numpy_seconds(in_words, m, bits, m * bits / 4)
+    theirs = _numpy_seconds(in_words, m, bits)
     yield speedup(
         f"{what}, against bit-packed NumPy", ours * each, theirs * each, None, "ns an example"
     )
@@ -86,7 +95,7 @@ def _against_numpy(
 
 def _conjunction_seconds(m: int, d: int) -> float:
     # A delta near 1 puts the search for the sample complexity out of the way, among the first m.
-    return seconds_per_trial("conjunction", int(1e10 / (m * d)), m=m, d=d, delta=0.999)
+    return seconds_per_trial("conjunction", int(2e10 / (m * d)), m=m, d=d, delta=0.999)
 
 
 def _rare(experiment: str, m: int, seconds: float | None, **keys: Any) -> Row:
