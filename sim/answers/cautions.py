@@ -6,6 +6,8 @@ from sim.result import Result
 
 def answer(result: Result) -> list[str]:
     sentences, about = [], result.about["statistics"]
+    if not (result.answer or len(result.statistics)):
+        sentences.append("No trials were run, so the tables hold the theory alone.")
     unreliable = result.results[result.results["interval"] == "unreliable"]
     for (name, epsilon), rows in unreliable.groupby(["statistic", "epsilon"], sort=False):
         sizes = " to ".join(dict.fromkeys(f"{m:,}" for m in rows["m"].iloc[[0, -1]]))

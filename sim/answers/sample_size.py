@@ -58,9 +58,9 @@ def _measured(row: Any, confidence: float) -> str:
         return f"{row.m:,} examples were enough ({interval})"
     if row.note == "below the simulated range":
         return "the fewest examples that were simulated were already enough"
-    return (
-        f"at least {row.m_low:,} examples are needed, and the answer is not in sight ({row.note})"
-    )
+    if row.m_low > 1:
+        return f"at least {row.m_low:,} examples are needed ({row.note})"
+    return f"the simulation cannot say how many are needed ({row.note})"
 
 
 def _nearest(result: Result, name: str, epsilon: float, sizes: pd.DataFrame) -> Any:
@@ -78,7 +78,9 @@ def _bounds_at(result: Result, row: Any) -> pd.DataFrame:
 
 
 def _ratio(value: float, row: Any) -> float:
-    return value / row.estimate if row.estimate > 0 and row.interval != "unreliable" else math.nan
+    """NaN for a vacuous bound, or an estimate that cannot be divided by."""
+    usable = value < 1 and row.estimate > 0 and row.interval != "unreliable"
+    return value / row.estimate if usable else math.nan
 
 
 def _probability(result: Result, name: str, epsilon: float, sizes: pd.DataFrame) -> list[str]:
@@ -102,7 +104,7 @@ def _looseness(result: Result, name: str, sizes: pd.DataFrame) -> pd.DataFrame:
         values = _bounds_at(result, row).set_index("bound")["value"]
         measured = row.estimate if row.estimate > 0 else math.nan
         for bound in _promises(own)["source"]:
-            value = min(values.get(bound, math.nan), 1.0)
+            value = values.get(bound, math.nan)
             looser = _ratio(value, row)
             rows.append(
                 (epsilon, bound, m[bound], m.get("simulation"), row.m, value, measured, looser)

@@ -32,8 +32,12 @@ def answer(result: Result) -> list[str]:
 
     applied = rows[rows["verdict"] != "not_applicable"]
     standing = applied.groupby("bound", sort=False)["verdict"].agg(set)
-    if names := [f"'{name}'" for name, seen in standing.items() if "violated" not in seen]:
-        sentences.append(f"Not violated in this setting: {', '.join(names)}.")
+    vacuous = [f"'{name}'" for name, seen in standing.items() if seen == {"vacuous"}]
+    unrefuted = [f"'{name}'" for name, seen in standing.items() if "violated" not in seen]
+    if tested := [name for name in unrefuted if name not in vacuous]:
+        sentences.append(f"Not violated in this setting: {', '.join(tested)}.")
+    if vacuous:
+        sentences.append(f"Vacuous at every m here: {', '.join(vacuous)}.")
     return sentences
 
 

@@ -34,7 +34,8 @@ class Picture(NamedTuple):
 def draw_on(
     result: Result, name: str | None, ax: Axes | Sequence[Axes] | None, plot: dict[str, Any]
 ) -> Figure:
-    options = _options(result, plot)
+    first = name is None or [name] == result.figures[:1]
+    options = _options(result, plot if first else {"title": None} | plot)
     given = [] if ax is None else np.array(ax, object).ravel().tolist()
     with _styled(options):
         for each in [name] if name else result.figures:

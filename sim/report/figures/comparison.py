@@ -26,7 +26,7 @@ def draw(result: Result, canvas: Canvas) -> None:
         curves.draw_estimates(ax, rows)
         curves.draw_exact(ax, rows)
         for bound in curves.chosen_bounds(bounds, canvas):
-            silent = (bounds[bounds["bound"] == bound]["value"] > 10).all()
+            silent = (result.bounds[result.bounds["bound"] == bound]["value"] > 10).all()
             curves.draw_bound(ax, result, bounds, bound, f"{bound} (above 1)" if silent else "")
         curves.draw_delta(ax, result, name)
         smallest = bounds[bounds["exceeded"]]["value"].clip(lower=1e-6).tolist()
