@@ -1,7 +1,7 @@
 """Conjunctions and finite classes: plain trials against NumPy, and rare events.
 
-Each has two NumPy baselines, both batched and drawing one random bit for each bit of a sample.
-The first keeps a byte for each bit. The second packs the bits into words, as the kernels do.
+The NumPy baselines are batched, and draw one random bit for each bit of a sample. Those that keep
+a byte for each bit carry the target. Those that pack bits into words are shown beside them.
 """
 
 import math
@@ -59,6 +59,10 @@ def _largest_deviation(errors: Array, m: int) -> Floats:
 
 
 def deviation_in_bytes(rng: np.random.Generator, trials: int, m: int, size: int) -> Floats:
+    return _largest_deviation(_bits(rng, trials, m, size).sum(axis=1, dtype=np.uint16), m)
+
+
+def deviation_in_byte_sums(rng: np.random.Generator, trials: int, m: int, size: int) -> Floats:
     """Bytes are summed as bytes, 128 at a time, which spares widening them. m is 128 k."""
     x = _bits(rng, trials, m, size).reshape(trials, -1, 128, size)
     return _largest_deviation(x.sum(axis=2, dtype=np.uint8).sum(axis=1, dtype=np.uint16), m)
@@ -81,16 +85,12 @@ def _numpy_seconds(baseline: Baseline, m: int, bits: int) -> float:
     return min(best_of(partial(run, batch)) for batch in _BATCHES) / _NUMPY_TRIALS
 
 
-def _against_numpy(
-    what: str, ours: float, in_bytes: Baseline, in_words: Baseline, m: int, bits: int
+def _against(
+    what: str, ours: float, m: int, bits: int, *baselines: tuple[str, Baseline, int | None]
 ) -> Iterator[Row]:
-    each = 1e9 / m
-    theirs = _numpy_seconds(in_bytes, m, bits)
-    yield speedup(f"{what}, against NumPy", ours * each, theirs * each, 10, "ns an example")
-    theirs = _numpy_seconds(in_words, m, bits)
-    yield speedup(
-        f"{what}, against bit-packed NumPy", ours * each, theirs * each, None, "ns an example"
-    )
+    for name, baseline, at_least in baselines:
+        costs = 1e9 * ours / m, 1e9 * _numpy_seconds(baseline, m, bits) / m
+        yield speedup(f"{what}, m = {m:,}, against {name}", *costs, at_least, "ns an example")
 
 
 def _conjunction_seconds(m: int, d: int) -> float:
@@ -112,9 +112,14 @@ def _rare(experiment: str, m: int, seconds: float | None, **keys: Any) -> Row:
 
 
 def rows() -> Iterator[Row]:
-    ours = _conjunction_seconds(1024, 100)
-    what = "conjunction, d = 100, m = 1,024"
-    yield from _against_numpy(what, ours, conjunction_in_bytes, conjunction_in_words, 1024, 100)
+    yield from _against(
+        "conjunction, d = 100",
+        _conjunction_seconds(1024, 100),
+        1024,
+        100,
+        ("NumPy", conjunction_in_bytes, 10),
+        ("bit-packed NumPy", conjunction_in_words, None),
+    )
 
     sizes = [(1024, 512), (8192, 512), (1024, 4096)]
     costs = [1e12 * _conjunction_seconds(m, d) / (m * d) for m, d in sizes]
@@ -125,10 +130,16 @@ def rows() -> Iterator[Row]:
         max(costs) <= 2 * min(costs),
     )
 
-    ours = seconds_per_trial("uniform_convergence", 50_000, m=512)
-    what = "uniform_convergence, 1,000 hypotheses, m = 512"
-    yield from _against_numpy(what, ours, deviation_in_bytes, deviation_in_words, 512, 1000)
+    yield from _against(
+        "uniform_convergence, 1,000 hypotheses",
+        seconds_per_trial("uniform_convergence", 50_000, m=512),
+        512,
+        1000,
+        ("NumPy", deviation_in_bytes, 10),
+        ("NumPy that sums in single bytes", deviation_in_byte_sums, 10),
+        ("bit-packed NumPy", deviation_in_words, None),
+    )
 
     yield _rare("conjunction", 140, 60)
     yield _rare("hoeffding", 1000, 60)
-    yield _rare("uniform_convergence", 1200, None, hypotheses=100, budget=1)
+    yield _rare("uniform_convergence", 800, None, budget=0.5)
