@@ -1,7 +1,7 @@
 # @package _global_
 # python -m sim experiment=perceptron
 # python -m sim experiment=perceptron distribution=square target=random_halfspace
-# See: Under 40 examples are enough, where the VC bound asks for 680. The bound speaks only of
+# See: About 30 examples are enough, where the VC bound asks for 680. The bound speaks only of
 #   consistent fits, and a perceptron that stops after 100 epochs is not always one.
 question: How many examples does the perceptron need to learn a halfspace?
 
@@ -25,7 +25,7 @@ statistics:
     complement: true
     alarm: did not converge
 bounds: [vc_realizable]
-grid: {points: 20, scale: log, start: 4}
+grid: {scale: log, start: 4}
 replay: {m: 30}
 answers: [sample_size, consistent, verdicts]
 figures: [comparison, quantile, distribution, trial]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.arrays import Floats, Labels, Params
+from sim.arrays import Array, Floats, Params
 from sim.hypotheses.scored import Scored
 from sim.kernels.random import stream_key
 
@@ -26,11 +26,18 @@ class Fit(NamedTuple):
 
 
 def run_fit(
-    fit: Callable[..., None], params: Params, hypotheses: Scored, x: Floats, y: Labels, seed: int
+    fit: Callable[..., None], params: Params, hypotheses: Scored, x: Floats, y: Array, seed: int
 ) -> Fit:
     if len(x) != len(y):
         raise ValueError(f"there are {len(x):,} examples and {len(y):,} labels")
     hypothesis, report = np.zeros(hypotheses.rows(len(x))), np.zeros(len(REPORTS))
     labels = (np.asarray(y) > 0).astype(np.int64)
-    fit(params, np.require(x, float, "CW"), labels, stream_key(seed, "fit"), hypothesis, report)
+    fit(
+        params,
+        np.require(x, float, ["C", "W"]),
+        labels,
+        stream_key(seed, "fit"),
+        hypothesis,
+        report,
+    )
     return Fit(hypotheses, hypothesis, int(report[0]), int(report[1]), bool(report[2]))

@@ -13,7 +13,7 @@ import math
 import numpy as np
 from pydantic import Field
 
-from sim.arrays import Floats, Labels, Params
+from sim.arrays import Array, Floats, Labels, Params
 from sim.hypotheses.kernel_expansions import BLOCK, KernelExpansions, KernelName, add_term
 from sim.kernels.binding import jit
 from sim.kernels.lanes import Room, aligned
@@ -74,7 +74,7 @@ class KernelPerceptron(BatchLearner):
         updates = self.epochs * (math.sqrt(m) if separable else m / 4)
         return 100 + updates * (30 + m * hypotheses.term_cost)
 
-    def train(self, x: Floats, y: Labels, seed: int = 0) -> Fit:
+    def train(self, x: Floats, y: Array, seed: int = 0) -> Fit:
         """Fit `x[example, feature]` from Python, outside any trial."""
         m, d = np.shape(x)
         return run_fit(self.fit, self._fit_params(m, d), self.expansions(d), x, y, seed)

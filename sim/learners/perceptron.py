@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from sim.arrays import Floats, Integers, Labels, Params
+from sim.arrays import Array, Floats, Integers, Labels, Params
 from sim.hypotheses.halfspaces import Halfspaces
 from sim.kernels.binding import HOLE, bind, jit
 from sim.kernels.lanes import Room
@@ -29,9 +29,10 @@ watch = HOLE
 @jit
 def score(w: Floats, x: Floats, example: int) -> float:
     """The terms are added in the order of `Halfspaces.score`, so both round alike."""
-    d, total = x.shape[1], 0.0
+    # An unsigned index needs no check for counting from the end.
+    d, row, total = x.shape[1], np.uint64(example), 0.0
     for axis in range(d):
-        total += w[axis] * x[example, axis]
+        total += w[axis] * x[row, axis]
     return float(total + w[d])
 
 
@@ -43,14 +44,14 @@ def _fit(params: Params, x: Floats, y: Labels, key: Word, w: Floats, report: Flo
     pocket.fill(0)
     fewest = _errors(w, x, y, m) if keeps_best else m
 
-    epochs = updates = start = draws = np.int64(0)
+    epochs = updates = start = draws = 0
     while True:
         found = _next_mistake(w, x, y, order, start, shuffled, key, draws)
         draws += found + 1 - start
         if found == m:
             if start == 0:
                 break
-            start = np.int64(0)
+            start = 0
             continue
         if updates % m == 0 if restarts else start == 0:
             if epochs == most_epochs:
@@ -61,7 +62,7 @@ def _fit(params: Params, x: Floats, y: Labels, key: Word, w: Floats, report: Flo
         for axis in range(d):
             w[axis] += sign * x[example, axis]
         w[d] += sign * bias
-        updates, start = updates + 1, np.int64(0) if restarts else found + 1
+        updates, start = updates + 1, 0 if restarts else found + 1
         watch(watch_params, w, updates)
         if keeps_best:
             errors = _errors(w, x, y, fewest)
@@ -95,7 +96,7 @@ def _next_mistake(
             example = order[other]
             order[other], order[position] = order[position], example
         # Written so that a score that overflowed to NaN is a mistake.
-        if not (2 * y[example] - 1) * score(w, x, np.uint64(example)) > 0:
+        if not (2 * y[example] - 1) * score(w, x, example) > 0:
             return position
     return int(m)
 
@@ -105,7 +106,7 @@ def _errors(w: Floats, x: Floats, y: Labels, enough: int) -> int:
     """The training errors, counted no further than `enough`."""
     errors = 0
     for example in range(x.shape[0]):
-        errors += (score(w, x, np.uint64(example)) >= 0) != y[example]
+        errors += (score(w, x, example) >= 0) != y[example]
         if errors >= enough:
             break
     return errors
@@ -163,7 +164,7 @@ class Perceptron(BatchLearner):
             looks *= 1 + (3 if separable else m / 20)
         return 500 + looks * ((2 if separable else 5) + 0.4 * problem.d)
 
-    def train(self, x: Floats, y: Labels, seed: int = 0) -> Fit:
+    def train(self, x: Floats, y: Array, seed: int = 0) -> Fit:
         """Fit `x[example, feature]` from Python, outside any trial."""
         m, d = np.shape(x)
         return run_fit(self.fit, self.fit_params(m, d), Halfspaces(d, self.bias), x, y, seed)

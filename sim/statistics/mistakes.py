@@ -40,7 +40,7 @@ def _margin_and_reach(target: Floats, x: Floats, y: Labels) -> tuple[float, floa
         squares = 0.0
         for axis in range(x.shape[1]):
             squares += x[example, axis] ** 2
-        margin = min(margin, (2 * y[example] - 1) * score(target, x, np.uint64(example)))
+        margin = min(margin, (2 * y[example] - 1) * score(target, x, example))
         reach = max(reach, squares)
     return margin, reach
 

@@ -106,11 +106,9 @@ class Fitting(Study):
                 f"On {m:,} rows the kernel perceptron may take up to {math.ceil(worst / 60):,} "
                 "min; lower kernel_perceptron.epochs to wait less."
             )
-        learners = {"perceptron": self.perceptron, "kernel_perceptron": kernel}
+        learners = {"perceptron": self.perceptron.train, "kernel_perceptron": kernel.train}
         arguments = train.x, train.y, self.seed
-        return {
-            name: _interruptibly(partial(each.train, *arguments)) for name, each in learners.items()
-        }
+        return {name: _interruptibly(partial(each, *arguments)) for name, each in learners.items()}
 
     def _variants(self) -> str:
         plain, kernel = self.perceptron, self.kernel_perceptron

@@ -73,7 +73,7 @@ def _draw_halfspace(params: Params, key: Word, halfspace: Floats) -> None:
             for axis in range(d):
                 x[axis, later] -= along * x[axis, point]
 
-    side, bias = 1.0 if word(key, np.int64(0)) & Word(1) else -1.0, 0.0
+    side, bias = 1.0 if word(key, 0) & Word(1) else -1.0, 0.0
     for axis in range(d):
         halfspace[axis] = side * x[axis, d]
         bias -= halfspace[axis] * x[axis, 0]

@@ -105,6 +105,5 @@ def test_random_orders_have_the_law_of_all_their_paths(order):
     assert stats.chisquare([seen[w] for w in law], [n * p for p in law.values()]).pvalue > 1e-6
 
 
-def test_scores_that_overflow_never_pass_for_convergence():
-    x = [[1e200, 1e200], [1e200, -1e200]]
-    assert not Perceptron(epochs=1).train(x, [1, 0]).converged
+def test_a_score_that_overflows_to_nan_is_a_mistake():
+    assert Perceptron().train([[1e200, 1e200], [1e200, -1e200]], [1, 1]).updates == 2

@@ -7,6 +7,8 @@ from sim.report import curves, style
 from sim.report.canvas import Canvas
 from sim.result import Result
 
+_EPSILON: style.Look = style.REFERENCE | {"color": style.BLACK, "linestyle": "--"}
+
 
 def draw(result: Result, canvas: Canvas) -> None:
     about, main = result.about["statistics"], curves.main_statistics(result)[0]
@@ -26,7 +28,7 @@ def draw(result: Result, canvas: Canvas) -> None:
         seen = events[events["estimate"] > 0]
         failures.plot(seen["m"], seen["estimate"], color=look["color"], linewidth=1.2)
         curves.draw_estimates(failures, events, look)
-    means.axhline(epsilon, **style.REFERENCE | {"color": style.BLACK, "linestyle": "--"}, label="ε")
+    means.axhline(epsilon, **_EPSILON, label="ε")
     scale = curves.scale(result.statistics["m"])
     means.set(xlabel=curves.EXAMPLES, ylabel="mean risk", xscale=scale, ylim=(0, None))
     curves.draw_delta(failures, result, main)

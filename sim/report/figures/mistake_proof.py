@@ -30,11 +30,11 @@ def draw(result: Result, canvas: Canvas) -> None:
     canvas.title("Why must the updates stop?")
     for ax, case in zip(axes, cases, strict=True):
         rows = trials[case]
+        # Points alone leave a limit in sight where they lie on it.
+        marks: style.Look = {"linestyle": "none"} if len(rows) <= _MOST_MARKED else {"marker": ""}
         for column, (label, look) in _CURVES.items():
-            # Points alone leave a limit in sight where they lie on it.
-            marks = {"linestyle": "none"} if len(rows) <= _MOST_MARKED else {"marker": ""}
-            marks = marks if "marker" in look else {}
-            ax.plot(rows["update"], rows[column], label=label, **look | marks)
+            own = look | marks if "marker" in look else look
+            ax.plot(rows["update"], rows[column], label=label, **own)
         bound = f"bound {wording.number(len(rows) / shares[case])}" if shares[case] else "no margin"
         ax.set(title=f"{case}: {len(rows):,} updates, {bound}", xlabel="updates so far, t")
         ax.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]

@@ -27,7 +27,7 @@ def draw(result: Result, canvas: Canvas) -> None:
 def _curves(ax: Axes, rows: pd.DataFrame, across: str) -> None:
     rows = rows.sort_values(across)
     if rows["median bound"].notna().any():
-        look = style.bound(0) | {"marker": "_", "markersize": 10}
+        look: style.Look = style.bound(0) | {"marker": "_", "markersize": 10}
         ax.plot(rows[across], rows["median bound"], label="bound", **look)
     ax.plot(rows[across], rows["most updates"], label="most in any trial", **style.series(2))
     ax.plot(rows[across], rows["mean updates"], label="mean", **style.ESTIMATE)
