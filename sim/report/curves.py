@@ -91,7 +91,9 @@ def draw_bound(ax: Axes, result: Result, rows: pd.DataFrame, name: str, label: s
     if (own["verdict"] == "not_applicable").all():
         look, label = look | {"alpha": 0.55}, f"{label} (does not apply)"
     if (own["value"] > 0).any():
-        ax.plot(own["m"], own["value"].where(own["value"] > 0), **look, label=label)
+        # A bound near the largest float would overflow the margins of a log axis.
+        values = own["value"].where(own["value"] > 0).clip(upper=1e200)
+        ax.plot(own["m"], values, **look, label=label)
 
 
 def draw_delta(ax: Axes, result: Result, statistic: str) -> None:
