@@ -13,9 +13,9 @@ defaults:
   - _self_
 
 d: 10
-grid: {scale: log, points: 24}  # for large d, all that happens is at the start of the range
+grid: {scale: log, start: 8}  # for large d, everything happens early in the range
 budget: 2
 statistics:
   risk: {_target_: sim.statistics.risk.Risk}
-bounds: [finite_consistent, vc_realizable]
-figures: [slide, comparison, sample_size]
+bounds: [finite_consistent]
+figures: [slide, comparison]

@@ -2,7 +2,7 @@
 # python -m sim experiment=hoeffding
 # python -m sim experiment=hoeffding m=1000 true_risk=0.2
 # See: The bound asks for 185 examples, and the binomial tails stay under delta from 106. At a risk
-#   of one half its exponent is right, and only a slowly growing factor is lost.
+#   of one half its exponent is nearly right, so it is loose by only a slowly growing factor.
 question: How far does one fixed hypothesis's empirical risk stray from its true risk?
 
 defaults:

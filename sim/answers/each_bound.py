@@ -15,13 +15,11 @@ def answer(result: Result) -> list[str]:
         judged = rows["value"].map(wording.number) + ", " + verdicts
         table = table.merge(rows[cell].assign(**{name: judged}), on=cell, how="left")
         vacuous = rows["verdict"] == "vacuous"
-        if rows["epsilon"].nunique() == 1 and vacuous.any():
-            sentence = (
-                f"'{name}' is 1 or more, and says nothing, at m = {rows['m'][vacuous].max():,}"
+        if rows["epsilon"].nunique() == 1 and vacuous.any() and not vacuous.all():
+            first = next(rows[~vacuous].itertuples())
+            sentences.append(
+                f"'{name}' is 1 or more, and says nothing, at m = {rows['m'][vacuous].max():,}; "
+                f"at m = {first.m:,} it is {wording.number(first.value)}."
             )
-            if not vacuous.all():
-                first = next(rows[~vacuous].itertuples())
-                sentence += f"; at m = {first.m:,} it is {wording.number(first.value)}"
-            sentences.append(sentence + ".")
     result.tables["each_bound"], result.shown = table, ["each_bound"]
     return sentences
