@@ -119,7 +119,7 @@ class Finite(OnFiniteDomain):
     @cached_property
     def phases(self) -> Floats:
         if not isinstance(self.weights, str):
-            return np.array([self.weights]) / math.fsum(self.weights)
+            return np.asarray(np.array([self.weights]) / math.fsum(self.weights))
         ranks = np.arange(1.0, (self.size or DEFAULT_SIZE) + 1)
         exponent = self.exponent if self.weights == "zipf" else 0.0
         # A mass of 0 is how the all-negative target is asked for, and that needs no point.
