@@ -86,7 +86,8 @@ def _ratio(value: float, row: Any) -> float:
 def _probability(result: Result, name: str, epsilon: float, sizes: pd.DataFrame) -> list[str]:
     row = _nearest(result, name, epsilon, sizes)
     if row.method == "none":
-        known = f"At m = {row.m:,} the exact failure probability is {wording.number(row.exact)}."
+        exact = wording.number(row.exact) if row.exact else "0, or under 1e-300"
+        known = f"At m = {row.m:,} the exact failure probability is {exact}."
         return [known] if pd.notna(row.exact) else []
     sentence = f"At m = {row.m:,} the measured failure probability is {wording.estimate(row)}"
     if bound := next(_bounds_at(result, row).itertuples(), None):

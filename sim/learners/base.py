@@ -53,7 +53,7 @@ class Learner:
     def guarantees(self, problem: Problem) -> set[str]:
         """The assumptions that it meets here. Not inherited: see `sim.part.declared`.
 
-        `NEVER_RISES` promises that one more example never adds a point to the error region.
+        `NEVER_RISES` promises that one more example never raises the risk.
         """
         return set()
 

@@ -46,6 +46,11 @@ def measure(case: Case, bench: Bench, deadline: float) -> Measurement:
         never = {(e.statistic, e.epsilon, m) for e in cannot_fail for m in e.m}
         return _to_precision(work, case.keys.precision, rare.out_of_reach | never)
     measurement = work.collect(work.everything)
+    if rare.over_budget and case.keys.method == "auto":
+        measurement.notes.append(
+            "Some probabilities are too small to measure within the budget, and keep their plain "
+            "intervals: method=rare, or a larger budget, goes further."
+        )
     if not (measurement.complete or collector.interrupted):
         measurement.notes.append("max_time was spent before all the trials were done.")
     return measurement

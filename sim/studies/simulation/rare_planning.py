@@ -22,6 +22,8 @@ _RESOLVING_FAILURES = 32
 _BUDGETS = {"auto": 4, "rare": 12}
 """What rare-event estimates may cost, in multiples of the `budget` key."""
 _PARTICLES = range(128, 2048 + 1, 64)
+_STEADY_PARTICLES = 192
+"""A ladder that can be afforded only with fewer is not climbed unasked: it would be unreliable."""
 _NO_LADDER = levels.Ladder(np.zeros(0), np.zeros(0, np.int64), np.zeros(()))
 
 
@@ -41,6 +43,7 @@ class RarePlans:
     sources: list[Source] = field(default_factory=list)
     out_of_reach: set[tuple[str, float, int]] = field(default_factory=set)
     """Each statistic, epsilon and m at which a pilot could not make a single trial fail."""
+    over_budget: bool = False
 
 
 def rare_plans(case: Case, plain: PlainPlan, collector: Collector) -> RarePlans:
@@ -174,12 +177,14 @@ def _plan_levels(
     for (statistic, m), events in cells.items():
         # How many times a replica can afford to move one particle up one level.
         steps = budget / len(cells) / levels.level_cost(case.setting.only(statistic), m)
-        most = min(levels.MOST_LEVELS, int(steps / _PARTICLES.start) - 1)
+        most = min(levels.MOST_LEVELS, int(steps / _STEADY_PARTICLES) - 1)
         if asked_for or most >= 3:
             particles = int(np.clip(steps / 4, 256, 1024)) // 64 * 64
             most = levels.MOST_LEVELS if asked_for else most
             pilots.append(levels_pilot(case, events, m, particles, most))
             shares.append((events, steps))
+        else:
+            plans.over_budget = True
     ladders = collector.collect(pilots, "Rare-event pilot")
     if not collector.finished(pilots):
         return
@@ -188,6 +193,7 @@ def _plan_levels(
         epsilon = np.array([event.epsilon for event in events])
         reached = each.plan.thresholds < ladder.highest
         plans.out_of_reach |= {(statistic, value, m) for value in epsilon[~reached]}
+        plans.over_budget |= not reached.all() and ladder.levels.size == each.most_levels
         if reached.any():
             thresholds = each.plan.thresholds[reached]
             needed = int((ladder.levels < thresholds.max()).sum())
