@@ -15,8 +15,8 @@ report: true  # false skips the figures and the HTML page
 figures: []  # the figures to draw, in order
 plot:
   size: null  # [width,height] of each figure, in inches
-  font_size: 12  # in points
-  dpi: 130  # of the PNG files
+  font_size: 12  # of the figures, in points
+  dpi: 130  # the resolution of the PNG files
   title: null  # replaces the first figure's title
   xlim: null  # [low,high] of m, where the failure probability is drawn
   ylim: null  # [low,high] of that probability; a low of 0 makes the axis linear

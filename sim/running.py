@@ -46,6 +46,8 @@ def run_job(job: Job, invocation: Invocation, folder: Path | None, watcher: Watc
         raise InputError("load runs no experiment: from Python, call sim.load(folder)")
     claims = job.study.claims() if isinstance(job.study, ClaimKeys) else []
     check_drawing(job.options, [claim.name for claim, _ in claims])
+    for name in getattr(job.study, "answers", ()):
+        check_name(answers, name, "answer")
     job.study.check()
     if folder is None:
         return _conduct(job, invocation, Ledger(), watcher)

@@ -1,5 +1,7 @@
 """Every experiment file runs, draws its figures, and is made of parts that conform."""
 
+import re
+
 import pytest
 
 import sim
@@ -39,3 +41,26 @@ def test_it_runs_and_conforms(name, tmp_path):
         assert "a trial replays alone" in conformance.check(name)
     drawn = [figure for figure in result.figures if draws(result, figure)]
     assert drawn[:1] == result.figures[:1]
+
+
+# Combinations that no experiment file has.
+OTHERS = [
+    ("rectangle_2d", {"distribution": "gaussian"}),
+    ("rectangle_2d", {"distribution": "product"}),
+    ("rectangle_2d", {"distribution": "mixture"}),
+    ("rectangle_2d", {"distribution": "grid"}),
+]
+
+
+@pytest.mark.parametrize(("name", "keys"), OTHERS)
+def test_other_parts_conform(name, keys):
+    assert "the exact risk agrees with a large sample" in conformance.check(name, d=3, **keys)
+
+
+def test_no_learner_or_distribution_escapes_the_suite():
+    checked = [LIBRARY.compose([f"experiment={name}"]) for name in EXPERIMENTS]
+    checked += [LIBRARY.options(k)[v].read_text() for _, keys in OTHERS for k, v in keys.items()]
+    for group in ("learner", "distribution"):
+        for path in LIBRARY.options(group).values():
+            for target in re.findall(r"^_target_: (sim\S+)", path.read_text(), re.MULTILINE):
+                assert re.search(rf"{target}\b", str(checked)), f"add {path.name} to OTHERS"

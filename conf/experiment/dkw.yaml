@@ -8,7 +8,7 @@ question: How far can the empirical risk of some threshold stray from its risk?
 defaults:
   - /study: simulation
   - /distribution: uniform
-  - /target: empty_box
+  - /target: negative
   - /learner: threshold_erm
   - _self_
 

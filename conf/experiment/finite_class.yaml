@@ -9,7 +9,7 @@ defaults:
   - /study: simulation
   - /distribution: coins
   - /target: negative
-  - /learner: worst_consistent
+  - /learner: rivals_erm
   - _self_
 
 hypotheses: 100  # their number, the target included

@@ -4,7 +4,7 @@ study: sim.studies.simulation.Simulation
 
 d: 2  # the dimension
 noise: 0.0  # the probability that a label is flipped, up to 0.5
-test_distribution: null  # the distribution that risk is measured under, if it is another
+test_distribution: null  # the name of the distribution that risk is measured under, if it is another
 statistics: {}  # what a trial records, by name; the first is the main one
 bounds: []  # the theorems to compare with; the first sets the default grid of m
 claim: null  # your bound on the failure probability, as a formula in m and epsilon
@@ -14,9 +14,9 @@ claim_m: null  # your sample size, as a formula in epsilon and delta
 m: null  # one sample size or a list; by default, a grid up to the first bound's
 grid:
   points: 16  # roughly how many sizes that grid has
-  scale: linear  # or log
-  start: 1  # it has no smaller size
-  until: null  # where it ends, in place of the first bound's sample size
+  scale: linear  # how those sizes are spaced: linear or log
+  start: 1  # the smallest size that grid may have
+  until: null  # where that grid ends, in place of the first bound's sample size
 epsilon: 0.1  # a trial fails if its statistic is above this; one value or a list
 delta: 0.05  # the failure probability to find the sample size for; one value or a list
 
@@ -25,20 +25,21 @@ budget: 5  # rough core-seconds that set the default effort; never read from a c
 method: auto  # plain, rare, or auto for whichever resolves each probability
 rare:
   replicas: 32  # independent runs of the rare-event estimator
-  particles: null  # trials in each; by default set by the budget
+  particles: null  # trials in each replica; by default set by the budget
 risk: auto  # exact wherever it can be computed, or holdout
 holdout: 10000  # test points for each trial, where the risk is estimated
-confidence: 0.95  # of the intervals
+confidence: 0.95  # the level of the intervals
 precision: null  # run until every interval's relative half-width is this small
 max_time: null  # seconds after which to stop; 600 if a precision is given
 
 replay:
   trial: null  # the index of a trial to replay and draw, or rare for a rare failing one
-  m: null  # its sample size
-  statistic: null  # the statistic that it is about, if not the main one
+  m: null  # the sample size at which that trial is drawn
+  epsilon: null  # which of the epsilons a rare trial fails at; by default, the middle one
+  statistic: null  # the statistic that the replay is about, if not the main one
 
 label: main  # this setting's name in figures, and in the column `case`
 cases: {}  # variations to run beside it: a name, and the keys that differ
 versus: null  # a variation to compare with, trial by trial
-answers: [sample_size, verdicts]
+answers: [sample_size, verdicts]  # the sentences to give, from the modules of sim/answers
 figures: [slide, comparison, quantile, distribution, sample_size, trial]

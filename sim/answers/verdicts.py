@@ -60,7 +60,7 @@ def _where(result: Result, row: Any) -> str:
 def _replay(result: Result, row: Any) -> str:
     changes: dict[str, object] = {"trials": 0}
     if result.about["statistics"][row.statistic]["threshold"] is None:
-        changes["epsilon"] = row.epsilon
+        changes["replay.epsilon"] = row.epsilon
     changes["replay.m"] = row.m
     changes["replay.trial"] = "rare" if pd.isna(row.failing_trial) else int(row.failing_trial)
     if len(result.about["statistics"]) > 1:

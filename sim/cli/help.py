@@ -76,7 +76,7 @@ def _meanings(path: Path) -> dict[str, str]:
 
 
 def _described(tree: Tree, meanings: dict[str, str], path: str = "") -> dict[str, str]:
-    described = {}
+    described: dict[str, str] = {}
     for name, value in tree.items():
         if isinstance(value, dict):
             described |= _described(value, meanings, f"{path}{name}.")

@@ -133,6 +133,8 @@ def _as_override(word: str) -> str:
         raise InputError(f"'{word}' is not key=value: did you mean experiment={word}?")
     if key.lstrip("+") == "experiment":
         return f"experiment={value}"
+    if key == "test_distribution" and value != "null" and not value.startswith("{"):
+        return f"+distribution@test_distribution={value}"
     formula = key_of(word) in _FORMULAS and not value.startswith(("'", '"', "[", "{"))
     for attempt in ([] if formula and value != "null" else [word]) + [f"{key}={quoted(value)}"]:
         try:

@@ -13,7 +13,11 @@ from sim.errors import InputError
 
 def compose_keywords(library: Library, keys: dict[str, Any]) -> tuple[Tree, Objects]:
     """Text that names a file of a config group picks it. Anything else is a value."""
-    chosen = {k: v for k, v in keys.items() if isinstance(v, str) and library.options(k)}
+    chosen = {
+        k: v
+        for k, v in keys.items()
+        if isinstance(v, str) and library.options(k.removeprefix("test_"))
+    }
     tree = library.compose([f"{key}={name}" for key, name in chosen.items()])
     objects: dict[str, Any] = {}
     for key, value in keys.items():

@@ -16,11 +16,11 @@ from sim.theory import assumptions as a
 
 _TRIALS = 70
 _REPLAYED = (0, 1, 37, 69)
-_LARGEST_M = 200
+_LONGEST_SAMPLE = 200
 
 
 def check(setting: Setting, sizes: Integers, seed: int) -> Iterator[str]:
-    context, m = setting.context, max(int(sizes[0]), min(int(sizes[-1]), _LARGEST_M))
+    context, m = setting.context, max(int(sizes[0]), min(int(sizes[-1]), _LONGEST_SAMPLE))
     stops = np.unique(np.geomspace(max(1, m // 16), m, 4).round().astype(np.int64))
     keys = trial_keys(seed, "conformance", 0, _TRIALS)
     values = Runner(setting, stops).values(keys)

@@ -10,6 +10,7 @@ from sim.arrays import Array, Floats, Params, Words
 from sim.errors import InputError
 from sim.kernels.binding import Kernel
 from sim.kernels.lanes import Room
+from sim.promises import forbid_redefining
 from sim.spec import Count, spec
 
 LARGEST_D = 1_000_000
@@ -46,6 +47,9 @@ class Distribution:
     """Rows after the point's own, which the target and statistics see and the learner does not."""
     compiled: ClassVar[bool] = True
     """False if `draw` calls back into Python."""
+
+    def __init_subclass__(cls) -> None:
+        forbid_redefining(cls, Distribution, "draw", "kernel")
 
     @staticmethod
     def draw(params: Params, words: Words, index: int, x: Array) -> None:
@@ -91,7 +95,7 @@ class Distribution:
         return Kernel(self.draw, self.params)
 
     def guarantees(self) -> set[str]:
-        """The assumptions that it meets. Not inherited: see `sim.part.declared`."""
+        """The assumptions that it meets. Not inherited: see `sim.promises.declared`."""
         return set()
 
     def numbers(self) -> dict[str, float]:

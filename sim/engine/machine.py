@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.arrays import Array, Floats, Labels, Params, Words
 from sim.engine.setting import Setting
-from sim.kernels.binding import HOLE, Kernel, bind, bind_cached, jit
+from sim.kernels.binding import HOLE, Kernel, bind, bind_cached, nothing
 from sim.kernels.lanes import Room, aligned, in_lanes
 from sim.kernels.random import FILL_ROWS
 from sim.kernels.trial import Trials
@@ -53,7 +53,7 @@ class Machine:
         learner = context.learner.kernels(problem, room)
         example = problem.example_kernel(room)
         measures = _chain([each.kernel(context, room) for each in setting.measured.values()])
-        draw = concept.draw or Kernel(_nothing)
+        draw = concept.draw or Kernel(nothing)
 
         self.work = _allocate(setting, room, keep_sample or setting.needs_sample)
         self.can_merge = learner.merge is not None
@@ -66,11 +66,11 @@ class Machine:
         self._steps = {
             "LANES": room.lanes,
             "open_work": bind(_open_work, LANES=room.lanes),
-            "begin": bind(_begin, draw_target=draw.function) if concept.draw else _nothing,
+            "begin": bind(_begin, draw_target=draw.function) if concept.draw else nothing,
             "reset": bind(_reset, start_over=learner.reset),
             "learn": bind(_learn, example=example.function, update=learner.update),
             "judge": bind(_judge, finish=learner.finish, measure=measures.function),
-            "merge": bind(_merge, update=learner.merge or _nothing),
+            "merge": bind(_merge, update=learner.merge or nothing),
         }
 
     def loop(self, template: Callable[..., Any], **more: Callable[..., Any]) -> Callable[..., Any]:
@@ -111,15 +111,10 @@ def _allocate(setting: Setting, room: Room, keep_sample: bool) -> Work:
 def _chain(kernels: list[Kernel]) -> Kernel:
     """`measure(params, trials, values)`, which gives each kernel one row of `values`."""
     if not kernels:
-        return Kernel(_nothing)
+        return Kernel(nothing)
     head, tail = kernels[0], _chain(kernels[1:])
     function = bind(_one_then_rest, first=head.function, rest=tail.function)
     return Kernel(function, (head.params, tail.params))
-
-
-@jit
-def _nothing(first: object, second: object, third: object = None) -> None:
-    pass
 
 
 def _one_then_rest(params: Params, trials: Trials, values: Floats) -> None:

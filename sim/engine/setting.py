@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.errors import InputError
 from sim.kernels.lanes import Room
-from sim.part import declared
+from sim.promises import declared
 from sim.statistics.base import Context, Statistic
 from sim.theory import assumptions as a
 from sim.theory.facts import Facts
@@ -99,12 +99,14 @@ class Setting:
         of_statistic = declared(statistic, "guarantees", context) or set()
         holds = of_learner | of_statistic | (declared(problem.distribution, "guarantees") or set())
         both_fall = a.NEVER_RISES in of_learner & of_statistic
+        steady = problem.distribution.average() is problem.distribution
         conditions = {
             a.NEVER_RISES: both_fall and statistic.holdout(context) is None,
             a.NO_NOISE: problem.noise == 0,
             a.TARGET_IN_CLASS: hypotheses.contains(problem.concept),
             a.SAME_DISTRIBUTION: problem.test_distribution == problem.distribution.average(),
-            a.IDENTICAL_DRAWS: problem.distribution.average() is problem.distribution,
+            a.IDENTICAL_DRAWS: steady,
+            a.AVERAGE_OF_DRAWS: steady or a.AVERAGE_OF_DRAWS in of_statistic,
             a.FINITE_CLASS: hypotheses.log_size is not None,
             a.FINITE_VC: hypotheses.vc_dimension is not None,
             a.CONSISTENT: a.CONSISTENT in holds

@@ -9,6 +9,7 @@ from sim.arrays import Array, Labels, Params
 from sim.distributions.base import Distribution
 from sim.kernels.binding import Kernel
 from sim.kernels.lanes import Room
+from sim.promises import forbid_redefining
 
 
 class HypothesisClass:
@@ -19,6 +20,9 @@ class HypothesisClass:
     """False if `predict` calls back into Python."""
     classifies: ClassVar[bool] = True
     """False if its labels mean nothing, so that there are no regions to draw."""
+
+    def __init_subclass__(cls) -> None:
+        forbid_redefining(cls, HypothesisClass, "predict", "kernel")
 
     @staticmethod
     def predict(params: Params, hypothesis: Array, x: Array, y: Labels) -> None:

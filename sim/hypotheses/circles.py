@@ -52,14 +52,14 @@ class Circles(HypothesisClass):
         return 1.0 * len(self.centre)
 
     def contains(self, concept: Concept) -> bool:
-        return concept.hypotheses == self
+        return concept.hypotheses == self or concept.mass == 0
 
     def disagreement(
         self, concept: Concept, distribution: Distribution, room: Room
     ) -> Kernel | None:
         """The mass of the ring between the two circles."""
         law = distribution.radial_law()
-        if law is None or not self.contains(concept) or self != self.about(distribution):
+        if law is None or concept.hypotheses != self or self != self.about(distribution):
             return None
         return Kernel(bind(_ring_mass, cdf=law.cdf.function), law.cdf.params)
 

@@ -21,7 +21,7 @@ from sim.hypotheses.circles import Circles
 from sim.kernels.binding import Kernel, jit
 from sim.kernels.lanes import Room
 from sim.kernels.line import rank
-from sim.part import declared
+from sim.promises import declared
 from sim.theory.assumptions import CONTINUOUS_PRODUCT, CONTINUOUS_RADIUS
 
 

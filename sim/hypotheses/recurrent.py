@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 
 from sim.arrays import Floats, Labels, Params
-from sim.errors import InputError
 from sim.hypotheses.base import Concept, HypothesisClass
 from sim.kernels.binding import jit
 from sim.networks.recurrent import NAMES
-from sim.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -26,11 +24,3 @@ class RecurrentNetworks(HypothesisClass):
 
     def contains(self, concept: Concept) -> bool:
         return isinstance(concept.hypotheses, RecurrentNetworks)
-
-
-def require_teacher(problem: Problem, who: str) -> None:
-    """Refuse a problem whose sample is not the input series of a recurrent network."""
-    if not isinstance(problem.concept.hypotheses, RecurrentNetworks):
-        raise InputError(f"{who} needs a teacher's series: use experiment=rnn and target=teacher")
-    if problem.noise:
-        raise InputError("a series has no labels to flip: leave noise at 0")

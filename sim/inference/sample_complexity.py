@@ -24,7 +24,9 @@ def sample_size(curve: DataFrame, delta: float, *, never_rises: bool) -> SampleS
     m_low = int(m[curve["ci_low"].to_numpy() > delta].max(initial=0)) + 1
     maybe_above = curve["ci_high"].to_numpy() > delta
     # No failure in too few trials says nothing about delta.
-    blind = curve["interval"].isin(["upper_limit", "unreliable"]).to_numpy() & maybe_above
+    blind = (
+        (curve["estimate"] == 0) | (curve["interval"] == "unreliable")
+    ).to_numpy() & maybe_above
     above = curve["estimate"].to_numpy() > delta
     point = _crossing(m, above, never_rises)
     m_high = _crossing(m, maybe_above, never_rises)

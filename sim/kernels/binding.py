@@ -50,6 +50,11 @@ def jit(function: F) -> F:
     return cast(F, _Part(function, targetoptions=_OPTIONS))
 
 
+@jit
+def nothing(*arguments: object) -> None:
+    """For a hole that needs no part."""
+
+
 def cached(function: F) -> F:
     """Compile a function that Python calls, and keep it on disk.
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.arrays import Array, Floats, Labels, Params
 from sim.hypotheses.base import HypothesisClass
-from sim.kernels.binding import HOLE, bind, jit
+from sim.kernels.binding import HOLE, bind, jit, nothing
 from sim.kernels.lanes import Room
 from sim.kernels.random import Word
 from sim.kernels.trial import Trials
@@ -51,7 +51,7 @@ class Learner:
         return 0
 
     def guarantees(self, problem: Problem) -> set[str]:
-        """The assumptions that it meets here. Not inherited: see `sim.part.declared`.
+        """The assumptions that it meets here. Not inherited: see `sim.promises.declared`.
 
         `NEVER_RISES` promises that one more example never raises the risk.
         """
@@ -138,7 +138,7 @@ class BatchLearner(Learner):
             np.zeros(len(self.reports)),
         )
         params = (self.params(problem, room), one_trial)
-        return LearnerKernels(_no_reset, _no_update, bind(_refit, fit=self.fit), None, params)
+        return LearnerKernels(nothing, nothing, bind(_refit, fit=self.fit), None, params)
 
 
 @jit
@@ -147,16 +147,6 @@ def copy_rows(source: Array, destination: Array) -> None:
     for row in range(destination.shape[0]):
         for lane in range(destination.shape[1]):
             destination[row, lane] = source[row, lane]
-
-
-@jit
-def _no_reset(params: Params, state: Array) -> None:
-    pass
-
-
-@jit
-def _no_update(params: Params, state: Array, x: Array, y: Labels) -> None:
-    pass
 
 
 def _refit(params: Params, trials: Trials) -> None:

@@ -17,7 +17,7 @@ from sim.theory import assumptions as a
 
 
 @spec
-class FiniteErm(CountingLearner):
+class FiniteERM(CountingLearner):
     """Subclasses give `hypotheses`."""
 
     ties: Literal["first", "random", "worst"] = "first"
@@ -54,7 +54,7 @@ class FiniteErm(CountingLearner):
 
 
 @spec
-class CoordinateErm(FiniteErm):
+class CoordinateERM(FiniteERM):
     def hypotheses(self, problem: Problem) -> Coordinates:
         problem.distribution.require("bits", "the learner finite_erm")
         return Coordinates(problem.d, self.place(problem.d))

@@ -14,7 +14,7 @@ from sim.kernels.random import Word
 from sim.learners.base import IncrementalLearner
 from sim.problem import Problem
 from sim.spec import spec
-from sim.theory.assumptions import ERM, LITERAL_ELIMINATION, NEVER_RISES
+from sim.theory.assumptions import ERM, INSIDE_TARGET, LITERAL_ELIMINATION, NEVER_RISES
 
 
 @spec
@@ -58,7 +58,7 @@ class LiteralElimination(IncrementalLearner):
 
     def guarantees(self, problem: Problem) -> set[str]:
         realizable = problem.realizable_by(self.hypotheses(problem))
-        return {LITERAL_ELIMINATION} | ({ERM, NEVER_RISES} if realizable else set())
+        return {LITERAL_ELIMINATION} | ({ERM, NEVER_RISES, INSIDE_TARGET} if realizable else set())
 
     def notes(self, problem: Problem) -> tuple[str, ...]:
         if problem.realizable_by(self.hypotheses(problem)):

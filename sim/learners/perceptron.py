@@ -14,7 +14,7 @@ from pydantic import Field
 
 from sim.arrays import Array, Floats, Integers, Labels, Params
 from sim.hypotheses.halfspaces import Halfspaces
-from sim.kernels.binding import HOLE, bind, jit
+from sim.kernels.binding import HOLE, bind, jit, nothing
 from sim.kernels.lanes import Room
 from sim.kernels.random import Word, below, word
 from sim.learners.base import BatchLearner
@@ -118,11 +118,6 @@ def _copy(source: Floats, destination: Floats) -> None:
         destination[row] = source[row]
 
 
-@jit
-def _ignore(params: Params, w: Floats, updates: int) -> None:
-    pass
-
-
 def watched_fit(watcher: Callable[..., None]) -> Callable[..., None]:
     """The perceptron's `fit`, calling `watcher(params, w, updates)` after each update."""
     return bind(_fit, watch=watcher)
@@ -139,7 +134,7 @@ class Perceptron(BatchLearner):
     """Unless it converges, return the first weights that had the fewest training errors."""
 
     reports = REPORTS
-    fit = staticmethod(watched_fit(_ignore))
+    fit = staticmethod(watched_fit(nothing))
 
     def hypotheses(self, problem: Problem) -> Halfspaces:
         problem.distribution.require("real", "the perceptron")

@@ -7,8 +7,9 @@ plays them just before the fit. `descend` sees only the two series.
 from pydantic import Field
 
 from sim.arrays import Floats, Params, Words
-from sim.hypotheses.recurrent import RecurrentNetworks, require_teacher
-from sim.kernels.binding import jit
+from sim.errors import InputError
+from sim.hypotheses.recurrent import RecurrentNetworks
+from sim.kernels.binding import jit, nothing
 from sim.kernels.lanes import Room, aligned
 from sim.kernels.trial import Trials
 from sim.learners.base import DIVERGED, Learner, LearnerKernels
@@ -27,7 +28,10 @@ class RecurrentNetwork(Descent, Learner):
     needs_sample = True
 
     def hypotheses(self, problem: Problem) -> RecurrentNetworks:
-        require_teacher(problem, "the recurrent learner")
+        if not isinstance(problem.concept.hypotheses, RecurrentNetworks):
+            raise InputError("the recurrent learner needs a teacher's series: use experiment=rnn")
+        if problem.noise:
+            raise InputError("a series has no labels to flip: leave noise at 0")
         return RecurrentNetworks()
 
     def descent_params(self, room: Room) -> Params:
@@ -38,7 +42,7 @@ class RecurrentNetwork(Descent, Learner):
 
     def kernels(self, problem: Problem, room: Room) -> LearnerKernels:
         series = (aligned((length, room.lanes)) for length in (room.m, room.m + 1, room.m))
-        return LearnerKernels(_wait, _wait, _finish, None, (self.descent_params(room), *series))
+        return LearnerKernels(nothing, nothing, _finish, None, (self.descent_params(room), *series))
 
     def cost(self, problem: Problem, m: int) -> float:
         return self.fit_cost(m)
@@ -76,11 +80,6 @@ def copy_inputs(trials: Trials, room: Floats) -> Floats:
         for lane in range(trials.x.shape[2]):
             room[t, lane] = trials.x[t, 0, lane]
     return room[: trials.m]
-
-
-@jit
-def _wait(params: Params, state: Floats, x: object = None, y: object = None) -> None:
-    pass
 
 
 @jit

@@ -8,7 +8,7 @@ from sim.kernels.binding import jit
 from sim.learners.base import IncrementalLearner
 from sim.problem import Problem
 from sim.spec import spec
-from sim.theory.assumptions import ERM, NEVER_RISES, SINGLETON_LEARNER
+from sim.theory.assumptions import ERM, INSIDE_TARGET, NEVER_RISES, SINGLETON_LEARNER
 
 
 @spec
@@ -37,7 +37,7 @@ class SingletonLearner(IncrementalLearner):
 
     def guarantees(self, problem: Problem) -> set[str]:
         realizable = problem.realizable_by(self.hypotheses(problem))
-        return {SINGLETON_LEARNER} | ({ERM, NEVER_RISES} if realizable else set())
+        return {SINGLETON_LEARNER} | ({ERM, NEVER_RISES, INSIDE_TARGET} if realizable else set())
 
     def notes(self, problem: Problem) -> tuple[str, ...]:
         if problem.realizable_by(self.hypotheses(problem)):

@@ -10,7 +10,7 @@ from sim.distributions.coins import ClassSize
 from sim.distributions.finite import finite_domain
 from sim.errors import InputError
 from sim.hypotheses.table import Table, labels_of
-from sim.learners.finite_erm import FiniteErm
+from sim.learners.finite_erm import FiniteERM
 from sim.problem import Problem
 from sim.spec import Real, Several, spec
 from sim.theory.facts import TIE
@@ -19,7 +19,7 @@ LARGEST_TABLE = 20_000_000
 
 
 @spec
-class TableErm(FiniteErm):
+class TableERM(FiniteERM):
     table: Several[Several[Literal[0, 1]]] | None = None
     """A row of labels for each hypothesis. It is taken as it is, with or without the target."""
     size: ClassSize = 100

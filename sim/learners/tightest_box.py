@@ -9,7 +9,7 @@ from sim.kernels.binding import jit
 from sim.learners.base import IncrementalLearner
 from sim.problem import Problem
 from sim.spec import spec
-from sim.theory.assumptions import ERM, NEVER_RISES, TIGHTEST_BOX, TIGHTEST_FIT
+from sim.theory.assumptions import ERM, INSIDE_TARGET, NEVER_RISES, TIGHTEST_BOX, TIGHTEST_FIT
 
 
 @spec
@@ -51,7 +51,9 @@ class TightestBox(IncrementalLearner):
 
     def guarantees(self, problem: Problem) -> set[str]:
         realizable = problem.realizable_by(self.hypotheses(problem))
-        return {TIGHTEST_BOX, TIGHTEST_FIT} | ({ERM, NEVER_RISES} if realizable else set())
+        return {TIGHTEST_BOX, TIGHTEST_FIT} | (
+            {ERM, NEVER_RISES, INSIDE_TARGET} if realizable else set()
+        )
 
     def numbers(self, problem: Problem) -> dict[str, float]:
         return {"support_points": 2 * problem.d}

@@ -8,7 +8,7 @@ from sim.kernels.lanes import Room
 from sim.learners.base import IncrementalLearner
 from sim.problem import Problem
 from sim.spec import spec
-from sim.theory.assumptions import ERM, NEVER_RISES, TIGHTEST_CIRCLE, TIGHTEST_FIT
+from sim.theory.assumptions import ERM, INSIDE_TARGET, NEVER_RISES, TIGHTEST_CIRCLE, TIGHTEST_FIT
 
 
 @spec
@@ -40,7 +40,9 @@ class TightestCircle(IncrementalLearner):
 
     def guarantees(self, problem: Problem) -> set[str]:
         realizable = problem.realizable_by(self.hypotheses(problem))
-        return {TIGHTEST_CIRCLE, TIGHTEST_FIT} | ({ERM, NEVER_RISES} if realizable else set())
+        return {TIGHTEST_CIRCLE, TIGHTEST_FIT} | (
+            {ERM, NEVER_RISES, INSIDE_TARGET} if realizable else set()
+        )
 
     def numbers(self, problem: Problem) -> dict[str, float]:
         return {"support_points": 1}

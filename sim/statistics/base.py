@@ -86,7 +86,7 @@ class Statistic:
         return Kernel(self.measure, self.params(context, room))
 
     def kind(self) -> str | None:
-        """What bounds and exact laws call it. Not inherited: see `sim.part.declared`."""
+        """What bounds and exact laws call it. Not inherited: see `sim.promises.declared`."""
         return None
 
     def guarantees(self, context: Context) -> set[str]:

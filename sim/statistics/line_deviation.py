@@ -18,7 +18,7 @@ from sim.kernels.binding import HOLE, Kernel, bind
 from sim.kernels.lanes import Room
 from sim.kernels.line import SORT_COST, new_line, pool
 from sim.kernels.trial import Trials
-from sim.part import declared
+from sim.promises import declared
 from sim.spec import spec
 from sim.statistics import kolmogorov
 from sim.statistics.base import Context, Statistic

@@ -19,7 +19,7 @@ from sim.kernels.trial import Trials
 from sim.spec import spec
 from sim.statistics.base import Context
 from sim.statistics.counted import CountedStatistic
-from sim.theory.assumptions import NEVER_RISES
+from sim.theory.assumptions import AVERAGE_OF_DRAWS, NEVER_RISES
 
 
 @spec
@@ -28,7 +28,7 @@ class WorstConsistentRisk(CountedStatistic):
         return "consistent_risk"
 
     def guarantees(self, context: Context) -> set[str]:
-        return {NEVER_RISES} if len(self._by_step(context)) == 1 else set()
+        return {NEVER_RISES} if len(self._by_step(context)) == 1 else {AVERAGE_OF_DRAWS}
 
     def params(self, context: Context, room: Room) -> Params:
         by_step = self._by_step(context)

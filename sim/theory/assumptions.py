@@ -8,6 +8,7 @@ NO_NOISE = "realizable: no label noise"
 TARGET_IN_CLASS = "realizable: the target is in the class"
 SAME_DISTRIBUTION = "training and test distributions are the same"
 IDENTICAL_DRAWS = "examples are identically distributed"
+AVERAGE_OF_DRAWS = "risk is under the average distribution of the m examples"
 REALIZABLE = (NO_NOISE, TARGET_IN_CLASS, SAME_DISTRIBUTION)
 IID = (SAME_DISTRIBUTION, IDENTICAL_DRAWS)
 
@@ -32,6 +33,7 @@ TIGHTEST_CIRCLE = "the learner returns the tightest circle"
 TIGHTEST_FIT = "the learner returns the tightest box or circle"
 SINGLETON_LEARNER = "the learner returns the positive point seen, if any"
 LITERAL_ELIMINATION = "the learner eliminates literals"
+INSIDE_TARGET = "the hypothesis stays inside the target"
 PERCEPTRON = "the learner is the perceptron"
 MARGIN = "the sample is separable with a margin"
 

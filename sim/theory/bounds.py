@@ -97,7 +97,7 @@ def scenario(m: int, epsilon: float, facts: Facts) -> float:
 @_theorem(
     "|H| exp(−m ε)",
     about=("risk", "consistent_risk"),
-    needs=(*a.REALIZABLE, a.FINITE_CLASS, a.CONSISTENT),
+    needs=(*a.REALIZABLE, a.AVERAGE_OF_DRAWS, a.FINITE_CLASS, a.CONSISTENT),
     source="CMU theorem 1; UML exercises 3.4 and 3.5",
 )
 def finite_consistent(m: int, epsilon: float, facts: Facts) -> float:
@@ -141,7 +141,7 @@ def finite_agnostic(m: int, epsilon: float, facts: Facts) -> float:
     source="Novikoff's theorem; CMU problem 3.1",
 )
 def novikoff(m: int, epsilon: float, facts: Facts) -> float:
-    return -math.inf
+    return -math.inf if epsilon >= 1 else 0.0
 
 
 @_theorem(

@@ -33,6 +33,12 @@ class Facts:
     numbers: dict[str, float] = field(default_factory=dict)
     """What exact laws need, such as `target_mass`."""
 
+    @property
+    def size(self) -> int:
+        """|H|, for a finite class that is small enough to count."""
+        assert self.log_size is not None
+        return round(math.exp(self.log_size))
+
     def unmet(self, needs: Iterable[str]) -> list[str]:
         return [assumption for assumption in needs if assumption not in self.holds]
 

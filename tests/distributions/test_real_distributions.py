@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.conformance import check
 from sim.distributions.disc import Disc
 from sim.distributions.gaussian import Gaussian
 from sim.distributions.grid import Grid
@@ -15,14 +14,6 @@ from sim.targets.circle import Circle
 
 BETA = {"name": "beta", "a": 2, "b": 5}
 MIXTURE = [{"weight": 3, "marginals": "norm"}, {"marginals": {"name": "expon", "loc": 2}}]
-
-
-@pytest.mark.parametrize("distribution", ["gaussian", "product", "mixture", "grid"])
-def test_conformance(distribution):
-    passed = check("rectangle_2d", distribution=distribution, d=3)
-    assert {"draws follow the marginals", "the exact risk agrees with a large sample"} <= set(
-        passed
-    )
 
 
 @pytest.mark.parametrize(

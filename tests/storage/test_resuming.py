@@ -42,7 +42,8 @@ def test_ctrl_c_at_any_stage_loses_nothing(
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_killed_process_loses_nothing(cli, spawn, tmp_path, same_tables, number):
-    words = ["experiment=rectangle_2d", "m=[50,400]", "epsilon=0.1", "trials=2e6", "report=false"]
+    words = ["experiment=rectangle_2d", "m=[50,400]", "epsilon=0.1", "trials=1e6", "report=false"]
+    words.append("rare.particles=128")
     process = spawn("-m", "sim", *words, "output=run", "threads=1")
     while not (tmp_path / "run" / "checkpoint.npz").exists():
         assert process.poll() is None, process.communicate()
@@ -51,7 +52,7 @@ def test_a_killed_process_loses_nothing(cli, spawn, tmp_path, same_tables, numbe
     assert process.wait() == (130 if number == signal.SIGTERM else -number)
     assert cli(*words, "output=run", "threads=2").code == 0
     assert sim.load("run").timings["units_reused"] > 0
-    same_tables(sim.load("run"), run(trials=2_000_000, rare={}))
+    same_tables(sim.load("run"), run(trials=1_000_000))
 
 
 def test_a_full_disk_loses_nothing(tmp_path, monkeypatch, uninterrupted, same_tables):

@@ -15,10 +15,15 @@ from sim.statistics.base import Context, Holdout
 from sim.studies.simulation.grid import grids
 from sim.studies.simulation.keys import SimulationKeys
 from sim.theory import assumptions as a
+from sim.theory.bounds import BOUNDS
 from sim.theory.inversion import smallest_integer
 from sim.theory.laws import binomial
 
 _MOST_HISTOGRAMS = 4096
+_PROBABILITIES = {
+    kind for name, each in BOUNDS.items() if name != "novikoff" for kind in each.about
+}
+"""The kinds of statistic whose theorems take an epsilon between 0 and 1."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -63,9 +68,8 @@ class Case:
     def cannot_fail(self, event: Event) -> bool:
         """A hypothesis that only ever grows inside the target has at most its mass as risk."""
         facts = self.setting.facts[event.statistic]
-        inside = {a.TIGHTEST_FIT, a.SINGLETON_LEARNER, a.LITERAL_ELIMINATION} & set(facts.holds)
         light = facts.numbers.get("target_mass", 1.0) <= event.threshold
-        return facts.kind == "risk" and bool(inside) and not facts.unmet(a.REALIZABLE) and light
+        return facts.kind == "risk" and light and not facts.unmet((*a.IID, a.INSIDE_TARGET))
 
     @cached_property
     def notes(self) -> list[str]:
@@ -99,7 +103,9 @@ class Case:
             if statistic.event == "none":
                 continue
             holdout = statistic.holdout(self.setting.context)
-            fixed = statistic.threshold
+            fixed, kind = statistic.threshold, self.setting.facts[name].kind
+            if fixed is not None and kind in _PROBABILITIES and not 0 < fixed < 1:
+                raise InputError(f"statistics.{name}.threshold should lie between 0 and 1")
             for epsilon, m in (self.grids if fixed is None else {fixed: self.stops}).items():
                 threshold, first = self.setting.facts[name].threshold(epsilon), len(counted)
                 counted += [threshold, *(_undecided(holdout, threshold) if holdout else ())]
@@ -132,7 +138,7 @@ class Case:
 def _setting(keys: SimulationKeys, rival: Setting | None) -> Setting:
     distribution = keys.distribution
     tested = keys.test_distribution or distribution.average()
-    if (tested.d, tested.space) != (distribution.d, distribution.space):
+    if len({(each.d, each.space, each.hidden) for each in (tested, distribution)}) > 1:
         raise InputError("test_distribution must draw the same kind of point as distribution")
     concept = keys.target.concept(distribution.average())
     problem = Problem(

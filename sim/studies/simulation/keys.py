@@ -43,6 +43,7 @@ class RareKeys:
 class ReplayKeys:
     trial: Annotated[Natural, Field(le=10**15)] | Literal["rare"] | None = None
     m: Size | None = None
+    epsilon: OpenProbability | None = None
     statistic: str | None = None
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from sim.engine.plain import PlainPlan
+from sim.engine.plain import REPORTED, PlainPlan
 from sim.engine.replicas import Replicas
 from sim.engine.runner import Runner, trial_keys
-from sim.engine.tally import Tally
+from sim.engine.tally import NO_TRIAL, Tally
 from sim.execution.collector import Collector
 from sim.studies.base import Bench
 from sim.studies.simulation.case import Case
@@ -95,7 +95,9 @@ class _Work:
         # A round that was cut short replaces the one before only if it got as far.
         tally = total(tallies[: len(blocks)])
         if tally and tally.trials >= (self._tally.trials if self._tally else 0):
-            self._tally = tally
+            # Only the usual stream's trials can be replayed by their index.
+            unnamed = replace(tally, first_failure=np.full_like(tally.first_failure, NO_TRIAL))
+            self._tally = tally if self._plain.stream == REPORTED else unnamed
         for number, new in zip(rare, tallies[len(blocks) :], strict=True):
             old = self._replicas[number]
             if new and new.count >= (old.count if old else 0):
@@ -135,7 +137,7 @@ def _to_precision(
         for number in numbers:
             growth = _SAFETY * (widest.get(number, 0.0) / precision) ** 2
             growth = _BLIND_GROWTH if growth > 1e9 else max(growth, 1.0)
-            work.renew(number, growth, "trials" if rounds == 0 else f"trials-{rounds}")
+            work.renew(number, growth, REPORTED if rounds == 0 else f"round {rounds}")
         rounds += 1
     if widest.size:
         measurement.notes.append(
@@ -162,5 +164,5 @@ def _announce(case: Case, plan: PlainPlan, bench: Bench) -> None:
             start = time.perf_counter()
             plan.values(runner, trial_keys(plan.seed, plan.stream, index, 1), index)
         seconds = plan.end * (time.perf_counter() - start)
-    wait = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:,.0f} minutes"
+    wait = f"{math.ceil(seconds)} s" if seconds < 120 else f"{seconds / 60:,.0f} minutes"
     bench.announce(f"{plan.end:,} trials will take roughly {wait}.")

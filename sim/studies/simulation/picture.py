@@ -44,7 +44,8 @@ def _is_flat(case: Case) -> bool:
 
 def picture(case: Case) -> dict[str, pd.DataFrame]:
     keys, context = case.keys.replay, case.setting.context
-    epsilon = focus(list(case.grids))
+    wanted = keys.epsilon or focus(list(case.grids))
+    epsilon = min(case.grids, key=lambda each: abs(each - wanted))
     sizes = case.grids[epsilon]
     m = keys.m or min(int(sizes[sizes.size // 4]), _MOST_POINTS if keys.trial is None else 10**9)
     if keys.trial == "rare":

@@ -16,8 +16,7 @@ from sim.studies.simulation.case import Case, Event
 from sim.studies.simulation.grid import window
 from sim.studies.simulation.plain_planning import default_trials, pilot
 
-REPORTED = "replicas"
-
+_STREAM = "replicas"
 _RESOLVING_FAILURES = 32
 _BUDGETS = {"auto": 4, "rare": 12}
 """What rare-event estimates may cost, in multiples of the `budget` key."""
@@ -158,7 +157,7 @@ def _plan_splitting(
                 stops=stops,
                 segment=int(route.segment),
                 particles=_particles(case, budget / cost),
-                stream=REPORTED,
+                stream=_STREAM,
                 units=case.keys.rare.replicas,
             )
             epsilon = np.full(stops.size, event.epsilon)
@@ -204,7 +203,7 @@ def _plan_levels(
                     ladder, levels=ladder.levels[:needed], redraws=ladder.redraws[:needed]
                 ),
                 particles=_particles(case, steps / (1 + needed), 1024),
-                stream=REPORTED,
+                stream=_STREAM,
                 units=keys.rare.replicas,
             )
             sizes, wanted = np.full(thresholds.size, m), np.ones(thresholds.size, bool)

@@ -8,8 +8,6 @@ from itertools import product
 import pandas as pd
 from pydantic import Field, InstanceOf
 
-from sim import answers
-from sim.plugins import check_name
 from sim.result import Result
 from sim.spec import spec
 from sim.studies.base import Bench
@@ -40,8 +38,6 @@ class Simulation(SimulationKeys):
         return [Case(self, self.versus), *others]
 
     def check(self) -> None:
-        for name in self.answers:
-            check_name(answers, name, "answer")
         picture.is_shown(self.prepared[0], self.prepared)
         events = [(case, event) for case in self.prepared for event in case.events]
         # A claim that has no value somewhere on the grid is refused now, and not after the trials.

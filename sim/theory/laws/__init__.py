@@ -11,8 +11,9 @@ from sim.theory.facts import Facts
 from sim.theory.inversion import smallest_integer
 from sim.theory.laws import box, conjunction, consistent, deviations, one_region
 
-_LARGEST_SCAN = 2**24
-_LARGEST_M = 10**9
+_SPAN = 1024
+_LARGEST_SCAN = 2**22
+_LARGEST_SEARCH = 10**9
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Law:
     probability: Callable[[int, float, Facts], float] | None = None
     """For a law that falls with m: its value at one m."""
     curve: Callable[[Integers, float, Facts], Floats] | None = None
-    """For a law that zigzags: its values at many."""
+    """For the law of a deviation, which zigzags: its values at many."""
 
     def values(self, m: Integers, epsilon: float, facts: Facts) -> Floats:
         if self.curve:
@@ -33,16 +34,18 @@ class Law:
     def sample_size(self, epsilon: float, delta: float, facts: Facts) -> int | None:
         """The smallest m from which the probability stays at or under delta."""
         if probability := self.probability:
-            return smallest_integer(lambda m: probability(m, epsilon, facts) <= delta, _LARGEST_M)
-        # A zigzag is scanned in doubling spans, until one lies wholly under delta.
-        last_above, start, end = 0, 1, 256
-        while end <= _LARGEST_SCAN:
-            m = np.arange(start, end)
-            above = m[self.values(m, epsilon, facts) > delta]
-            if above.size == 0:
-                return last_above + 1
-            last_above, start, end = int(above[-1]), end, 2 * end
-        return None
+            return smallest_integer(
+                lambda m: probability(m, epsilon, facts) <= delta, _LARGEST_SEARCH
+            )
+        # A zigzag is scanned downwards, from where it is sure to stay under delta.
+        end = deviations.surely_enough(epsilon, delta, facts)
+        if end > _LARGEST_SCAN:
+            return None
+        for start in range(end - end % _SPAN, -1, -_SPAN):
+            m = np.arange(max(start, 1), start + _SPAN)
+            if (above := m[self.values(m, epsilon, facts) > delta]).size:
+                return int(above[-1]) + 1
+        return 1
 
 
 _CLEAN = (*a.REALIZABLE, a.IDENTICAL_DRAWS)

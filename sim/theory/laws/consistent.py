@@ -4,16 +4,13 @@ Each rival has the risk `true_risk`, and so fits m examples with probability s =
 facts give `preferred_rivals`, how many of them win a tie with the target, unless ties are random.
 """
 
-import math
-
 from sim.theory.facts import Facts
 from sim.theory.laws import binomial
 
 
 def failure(m: int, epsilon: float, facts: Facts) -> float:
     """The chance that a rival is returned, if their risk is above epsilon."""
-    assert facts.log_size is not None
-    risk, size = facts.numbers["true_risk"], round(math.exp(facts.log_size))
+    risk, size = facts.numbers["true_risk"], facts.size
     if risk <= facts.threshold(epsilon):
         return 0.0
     fits = (1 - risk) ** m

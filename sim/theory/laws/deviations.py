@@ -20,9 +20,11 @@ def _tails(m: Integers, epsilon: float, facts: Facts) -> tuple[Floats, Floats]:
     return seldom, often
 
 
-def _class_size(facts: Facts) -> int:
-    assert facts.log_size is not None
-    return round(math.exp(facts.log_size))
+def surely_enough(epsilon: float, delta: float, facts: Facts) -> int:
+    """A size from which no hypothesis strays, by Bernstein's or Hoeffding's inequality."""
+    risk = facts.numbers["true_risk"]
+    spread = min(2 * risk * (1 - risk) + 2 * epsilon / 3, 1 / 2)
+    return math.ceil(((facts.log_size or 0) + math.log(2 / delta)) * spread / epsilon**2)
 
 
 def _at_least_once(chance: Floats, tries: int) -> Floats:
@@ -38,13 +40,13 @@ def fixed_hypothesis(m: Integers, epsilon: float, facts: Facts) -> Floats:
 
 def any_of_independent(m: Integers, epsilon: float, facts: Facts) -> Floats:
     """The largest deviation among independent hypotheses."""
-    return _at_least_once(fixed_hypothesis(m, epsilon, facts), _class_size(facts))
+    return _at_least_once(fixed_hypothesis(m, epsilon, facts), facts.size)
 
 
 def best_of_independent(m: Integers, epsilon: float, facts: Facts) -> Floats:
     """The deviation of the one that errs least: some err too seldom, or all too often."""
     seldom, often = _tails(m, epsilon, facts)
-    size = _class_size(facts)
+    size = facts.size
     return np.minimum(_at_least_once(seldom, size) + often**size, 1.0)
 
 

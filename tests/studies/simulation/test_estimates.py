@@ -100,3 +100,52 @@ def test_cases_and_rivals_see_the_same_samples():
     paired = sim.run("rectangle_2d", **keys | {"cases": {}, "versus": {"target": {"mass": 0.2}}})
     advantage = paired.statistics.query("statistic == 'advantage'")["mean"]
     assert np.allclose(advantage, means["risk/small"] - means["risk"])
+
+
+def test_a_holdout_run_does_not_read_a_sample_size_off_zero_failures():
+    keys = {"risk": "holdout", "holdout": 100, "trials": 50, "delta": 1e-9, "epsilon": 0.2}
+    sizes = sim.run("rectangle_2d", **keys).sample_complexity.set_index("source")
+    assert sizes.loc["simulation", "note"] == "too few trials to resolve delta"
+
+
+@pytest.mark.parametrize("keys", [{"precision": 0.5}, {"precision": 1e-4, "max_time": 1e-3}])
+def test_a_trial_that_is_named_as_failing_fails_when_replayed(keys):
+    setting = {"m": [40, 130], "epsilon": 0.1, "method": "plain"}
+    rows = sim.run("rectangle_2d", trials=20, **setting, **keys).results
+    assert rows["failures"].any()
+    for row in rows.dropna(subset="failing_trial").itertuples():
+        replay = {"trial": row.failing_trial, "m": row.m}
+        assert sim.run("rectangle_2d", trials=0, replay=replay).tables["trial"]["value"][0] > 0.1
+
+
+def test_a_replay_keeps_a_problem_that_depends_on_epsilon():
+    keys = {"epsilon": [0.05, 0.3], "claim": "epsilon/100", "m": 5, "trials": 200}
+    sentence = next(s for s in sim.run("finite_class", **keys).answer if "is violated" in s)
+    replayed = eval(sentence.partition("failing trial: ")[2], {"sim": sim})
+    assert replayed.tables["trial"]["value"][0] > 0.3
+
+
+def test_a_test_distribution_is_chosen_by_name_and_must_be_alike():
+    result = sim.run("rectangle_2d", test_distribution="square", trials=0)
+    assert result.bounds["unmet"].str.contains("training and test").all()
+    with pytest.raises(sim.InputError, match="same kind of point"):
+        sim.run("dataset", test_distribution="uniform", trials=0)
+
+
+def test_under_a_drift_the_long_run_risk_has_no_bound():
+    bounds = sim.run("singleton", distribution="drifting", trials=0).bounds
+    assert set(bounds["verdict"]) == {"not_applicable"}
+
+
+def test_thresholds_keep_theorems_within_their_range():
+    with pytest.raises(sim.InputError, match="threshold should lie between 0 and 1"):
+        sim.run("rectangle_2d", statistics={"risk": {"threshold": 0}})
+    low = {"mistake_ratio": {"threshold": 0.5}}
+    assert set(sim.run("perceptron_mistakes", statistics=low, trials=0).bounds["verdict"]) == {
+        "vacuous"
+    }
+
+
+@pytest.mark.parametrize("experiment", ["rectangle_2d", "circle"])
+def test_the_all_negative_target_is_in_the_class(experiment):
+    assert sim.run(experiment, target="negative", trials=0).bounds["unmet"][0] == ""

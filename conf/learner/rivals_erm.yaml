@@ -1,4 +1,4 @@
-# The worst ERM, over the target and hypotheses that each read one bit.
-_target_: sim.learners.finite_erm.CoordinateErm
+# An ERM over the target and its rivals, which each read one bit.
+_target_: sim.learners.finite_erm.CoordinateERM
 ties: worst  # or first, or random
 target_place: 0.1  # the share of the list that comes before the target; null leaves it out

@@ -10,3 +10,13 @@ def declared(part: object, method: str, *arguments: object) -> Any:
     the theorems about its parent, so it gets None until it makes promises of its own.
     """
     return getattr(part, method)(*arguments) if method in vars(type(part)) else None
+
+
+def forbid_redefining(cls: type, root: type, *methods: str) -> None:
+    """Refuse a subclass that changes what its parent's exact formulas are about."""
+    authors = [each for each in cls.__mro__ if each is not root and vars(each).keys() & {*methods}]
+    if len(authors) > 1:
+        raise TypeError(
+            f"{cls.__name__} redefines {methods[0]}, so the exact formulas of "
+            f"{authors[1].__name__} would be wrong for it: subclass {root.__name__} instead"
+        )

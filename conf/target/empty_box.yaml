@@ -1,3 +1,0 @@
-# No point of real space is positive.
-_target_: sim.targets.box.Box
-mass: 0.0
