@@ -15,13 +15,13 @@ report: true  # false skips the figures and the HTML page
 figures: []  # the figures to draw, in order
 plot:
   size: null  # [width,height] of each figure, in inches
-  font_size: 12  # of the figures, in points
+  font_size: null  # in points; by default 12, or less in a small figure
   dpi: 130  # the resolution of the PNG files
   title: null  # replaces the first figure's title
   xlim: null  # [low,high] of m, where the failure probability is drawn
   ylim: null  # [low,high] of that probability; a low of 0 makes the axis linear
   bounds: null  # the bounds to draw; by default, all
-  epsilon: null  # the epsilon to draw, in figures that show only one
+  epsilon: null  # figures that show only one epsilon show the run's nearest to this
 
 hydra:
   output_subdir: null

@@ -11,6 +11,11 @@ class Invocation:
     words: list[str] = field(default_factory=list)
     arguments: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def keys(self) -> set[str]:
+        """Those that the user set."""
+        return {*self.arguments, *map(key_of, self.words)}
+
     def command(self, **changes: object) -> str:
         """The command, with some keys changed, and writing to a new folder.
 

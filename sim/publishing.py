@@ -20,8 +20,8 @@ def publish(result: Result, folder: Path, identity: Identity, *, report: bool) -
     save(result, folder, identity)
     if report:
         write_report(result, folder)
-    else:
-        # One from an earlier, shorter run in this folder would contradict the tables.
+    elif (folder / REPORT).exists():
+        result.notes = [*result.notes, "An outdated report was removed: load= draws a new one."]
         for stale in (
             folder / REPORT,
             *folder.glob("figures/*.png"),

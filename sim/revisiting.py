@@ -5,45 +5,51 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sim.config.options import Options
-from sim.errors import InputError
-from sim.publishing import publish
+from sim.publishing import REPORT, publish
 from sim.result import Result
-from sim.running import check_drawing, put_in_words
+from sim.running import add_claims, check_drawing
 from sim.storage.folder import claimed, locked
+from sim.storage.identity import Identity
 from sim.storage.saved import as_json, load, read_record
-from sim.studies.simulation.judging import claims_about, judge
-from sim.sweeps.combining import combine, job_folders
+from sim.sweeps.combining import combine
 from sim.theory.claims import ClaimKeys
 
 
 def reopen(folder: Path, claims: ClaimKeys) -> Result:
     """The saved result, with these claims added. The folder is left as it is."""
-    result = load(folder)
-    if not claims.claims():
-        return result
-    if "swept" in result.about:
-        jobs = [(values, reopen(path, claims)) for values, path in job_folders(result, folder)]
-        return combine(result, jobs)
-    if "statistics" not in result.about:
-        raise InputError(f"the run in {folder} has no failure probabilities to judge a claim by")
-    new = claims.claims(taken=tuple(result.about["bounds"]))
-    judge(result, claims_about(new, result.about["statistics"]))
-    result.answer = []
-    result.about["answers"] = list(dict.fromkeys([*result.about["answers"], "verdicts"]))
-    put_in_words(result)
-    return result
+    return _with_jobs(folder, claims)[0] if claims.claims() else load(folder)
 
 
 def rebuild(folder: Path, claims: ClaimKeys, options: Options, given: Collection[str]) -> Result:
     """Write it again, in place or as a copy in `options.output`. Only the keys `given` change."""
-    result = reopen(folder, claims)
+    result, jobs = _with_jobs(folder, claims)
     result.figures = list(options.figures) or result.figures
     for name, value in as_json(asdict(options.plot)).items():
         if {"plot", f"plot.{name}"} & set(given):
             result.config["plot"][name] = value
     check_drawing(options, result.about.get("bounds", ()))
-    destination, identity = options.output or folder, read_record(folder).get("identity", {})
-    if destination != folder or options.report or claims.claims():
+    destination = options.output or folder
+    changed = destination != folder or bool(claims.claims())
+    if changed or options.report:
         with locked(folder) if destination == folder else claimed(destination, None):
-            publish(result, destination, identity, report=options.report)
+            for number, job in jobs.items() if changed else ():
+                report = options.report and (folder / number / REPORT).exists()
+                publish(job, destination / number, _identity(folder / number), report=report)
+            publish(result, destination, _identity(folder), report=options.report)
     return result
+
+
+def _with_jobs(folder: Path, claims: ClaimKeys) -> tuple[Result, dict[str, Result]]:
+    """The result, and a sweep's jobs by the names of their folders."""
+    result = load(folder)
+    listed = {str(int(job["number"])): job["values"] for job in result.about.get("jobs", ())}
+    jobs = {number: reopen(folder / number, claims) for number in listed}
+    if claims.claims() and jobs:
+        result = combine(result, list(zip(listed.values(), jobs.values(), strict=True)))
+    elif claims.claims():
+        add_claims(result, claims)
+    return result, jobs
+
+
+def _identity(folder: Path) -> Identity:
+    return dict(read_record(folder).get("identity", {}))

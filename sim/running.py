@@ -12,6 +12,7 @@ import sim
 from sim import answers
 from sim.config.building import Job
 from sim.config.options import Options
+from sim.construction import construct
 from sim.errors import InputError, suggest
 from sim.execution.collector import Collector, Progress
 from sim.execution.ledger import Ledger
@@ -25,6 +26,8 @@ from sim.storage.folder import CHECKPOINT, claimed
 from sim.storage.identity import identify, with_trials_run
 from sim.storage.saved import as_json, load
 from sim.studies.base import Bench
+from sim.studies.simulation import Simulation
+from sim.studies.simulation.judging import claims_about, judge
 from sim.theory.bounds import BOUNDS
 from sim.theory.claims import ClaimKeys
 
@@ -42,13 +45,7 @@ class Watcher:
 
 
 def run_job(job: Job, invocation: Invocation, folder: Path | None, watcher: Watcher) -> Result:
-    if job.options.load:
-        raise InputError("load runs no experiment: from Python, call sim.load(folder)")
-    claims = job.study.claims() if isinstance(job.study, ClaimKeys) else []
-    check_drawing(job.options, [claim.name for claim, _ in claims])
-    for name in getattr(job.study, "answers", ()):
-        check_name(answers, name, "answer")
-    job.study.check()
+    _check(job, invocation)
     if folder is None:
         return _conduct(job, invocation, Ledger(), watcher)
 
@@ -61,6 +58,8 @@ def run_job(job: Job, invocation: Invocation, folder: Path | None, watcher: Watc
                 write_report(result, folder)
             return result
         result = _conduct(job, invocation, Ledger(folder / CHECKPOINT), watcher)
+        for claims in record.get("about", {}).get("later_claims", ()) if record else ():
+            add_claims(result, construct(ClaimKeys, claims, ""))
         interrupted = INTERRUPTED in result.notes
         if record and record["complete"] and not result.complete:
             result.notes.append(f"The earlier, complete tables in {folder} are kept as they were.")
@@ -69,6 +68,35 @@ def run_job(job: Job, invocation: Invocation, folder: Path | None, watcher: Watc
                 identity = with_trials_run(identity, int(result.results["trials"].max()))
             publish(result, folder, identity, report=job.options.report and not interrupted)
     return result
+
+
+def add_claims(result: Result, claims: ClaimKeys) -> None:
+    """Judge them against a finished run, and keep them for when it is extended."""
+    if "statistics" not in result.about:
+        raise InputError("this run has no failure probabilities to judge a claim by")
+    new = claims.claims(taken=tuple(result.about["bounds"]))
+    judge(result, claims_about(new, result.about["statistics"]))
+    result.about.setdefault("later_claims", []).append(as_json(asdict(claims)))
+    result.about["answers"] = list(dict.fromkeys([*result.about["answers"], "verdicts"]))
+    result.answer = []
+    _put_in_words(result)
+
+
+def _check(job: Job, invocation: Invocation) -> None:
+    study = job.study
+    if job.options.load:
+        raise InputError("load runs no experiment: from Python, call sim.load(folder)")
+    claims = study.claims() if isinstance(study, ClaimKeys) else []
+    check_drawing(job.options, [claim.name for claim, _ in claims])
+    if isinstance(study, Simulation):
+        for name in study.answers:
+            check_name(answers, name, "answer")
+        if "d" in invocation.keys and job.config["d"] != study.distribution.d:
+            raise InputError(
+                f"d is {job.config['d']}, but this distribution has d = {study.distribution.d} "
+                "whatever that key says: leave it out, or change the distribution"
+            )
+    study.check()
 
 
 def check_drawing(options: Options, claims: Iterable[str]) -> None:
@@ -80,7 +108,7 @@ def check_drawing(options: Options, claims: Iterable[str]) -> None:
         raise InputError(f"plot.bounds names no bound '{name}': {suggest(name, known)}")
 
 
-def put_in_words(result: Result) -> None:
+def _put_in_words(result: Result) -> None:
     for name in result.about.get("answers", ()):
         result.answer += module_of(answers, name, "answer").answer(result)
 
@@ -104,7 +132,7 @@ def _conduct(job: Job, invocation: Invocation, ledger: Ledger, watcher: Watcher)
     result.about, result.versions = as_json(result.about), dict(versions())
     units = {f"units_{kind}": count for kind, count in collector.units.items()}
     result.timings = {"seconds": time.perf_counter() - start, "threads": threads, **units}
-    put_in_words(result)
+    _put_in_words(result)
     return result
 
 

@@ -47,7 +47,8 @@ def test_keys_may_be_names_dictionaries_arrays_or_objects(same_tables):
     [
         ({"trails": 3}, "did you mean 'trials'"),
         ({"target": {"mas": 0.3}}, "did you mean 'target.mass'"),
-        ({"d": 2, "distribution": Gaussian(d=3)}, "give just one"),
+        ({"d": 2, "distribution": Gaussian(d=3)}, "has d = 3"),
+        ({"distribution": lambda rng, n: rng.random((2, n))}, "a sampler must give"),
         ({"m": "${nothing"}, "m"),
     ],
 )

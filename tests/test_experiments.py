@@ -19,7 +19,9 @@ def runs_trials(name):
 def draws(result, figure):
     try:
         return bool(result.plot(figure).axes)
-    except sim.InputError:
+    except sim.InputError as error:
+        if "nothing to draw" not in str(error):
+            raise
         return False
 
 

@@ -15,7 +15,7 @@ m: null  # one sample size or a list; by default, a grid up to the first bound's
 grid:
   points: 16  # roughly how many sizes that grid has
   scale: linear  # how those sizes are spaced: linear or log
-  start: 1  # the smallest size that grid may have
+  start: 1  # that grid has no smaller size, unless it ends sooner
   until: null  # where that grid ends, in place of the first bound's sample size
 epsilon: 0.1  # a trial fails if its statistic is above this; one value or a list
 delta: 0.05  # the failure probability to find the sample size for; one value or a list

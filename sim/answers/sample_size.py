@@ -51,11 +51,12 @@ def _examples(result: Result, name: str, epsilon: float, sizes: pd.DataFrame) ->
 
 
 def _measured(row: Any, confidence: float) -> str:
-    high = "more" if pd.isna(row.m_high) else f"{row.m_high:,}"
+    if pd.notna(row.m) and pd.isna(row.m_high):
+        return f"about {row.m:,} look enough, but this run cannot confirm it"
     if pd.notna(row.m):
         grid = ", on the grid of m" if row.note else ""
-        interval = f"{wording.percent(confidence)} interval: {row.m_low:,} to {high}{grid}"
-        return f"{row.m:,} examples were enough ({interval})"
+        interval = f"{wording.percent(confidence)} interval: {row.m_low:,} to {row.m_high:,}{grid}"
+        return f"{row.m:,} {'example was' if row.m == 1 else 'examples were'} enough ({interval})"
     if row.note == "below the simulated range":
         return "the fewest examples that were simulated were already enough"
     if row.m_low > 1:
@@ -79,7 +80,7 @@ def _bounds_at(result: Result, row: Any) -> pd.DataFrame:
 
 def _ratio(value: float, row: Any) -> float:
     """NaN for a vacuous bound, or an estimate that cannot be divided by."""
-    usable = value < 1 and row.estimate > 0 and row.interval != "unreliable"
+    usable = value < 1 and row.ci_low > 0 and row.interval != "unreliable"
     return value / row.estimate if usable else math.nan
 
 

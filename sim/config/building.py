@@ -10,9 +10,10 @@ from typing import Any, NamedTuple, TypeVar
 from omegaconf import OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
-from sim.config.composition import NO_EXPERIMENT, Tree
+from sim.config.composition import NO_EXPERIMENT, NO_PACKAGE, Tree
 from sim.config.options import Options
 from sim.construction import construct, keys_of
+from sim.distributions.base import Distribution
 from sim.errors import InputError, suggest
 from sim.plugins import locate
 from sim.studies.base import Study
@@ -33,6 +34,8 @@ class Job(NamedTuple):
 
 def build_job(config: Tree, objects: Objects) -> Job:
     raw = _plain(config)
+    if isinstance(raw.get("experiment"), dict):
+        raise InputError(NO_PACKAGE)
     if not raw.get("study"):
         raise InputError(NO_EXPERIMENT)
     resolved = _resolved(raw)
@@ -67,6 +70,8 @@ def _study(raw: Tree, resolved: Tree, objects: Objects, path: str) -> Study:
             )
 
     values = {known[key]: resolved[key] for key in base.keys() & known}
+    for key in values.keys() & {"distribution", "test_distribution"}:
+        values[key] = _in_dimension(values[key], resolved.get("d"))
     values = _instantiate(values, objects, path)
     if raw.get("versus"):
         values["versus"] = _variation(base, raw["versus"], objects, f"{path}versus")
@@ -80,6 +85,15 @@ def _study(raw: Tree, resolved: Tree, objects: Objects, path: str) -> Study:
         }
     study: Study = construct(cls, values, path)
     return study
+
+
+def _in_dimension(node: Any, d: object) -> Any:
+    """A user's own `Distribution` gets the key `d`, whether or not its file passes it on."""
+    if not (isinstance(node, dict) and "_target_" in node and d is not None):
+        return node
+    cls = locate(node["_target_"], "distribution._target_")
+    theirs = isinstance(cls, type) and not cls.__module__.startswith("sim.")
+    return {"d": d} | node if theirs and issubclass(cls, Distribution) else node
 
 
 def _variation(base: Tree, patch: Any, objects: Objects, path: str) -> Study:

@@ -11,12 +11,12 @@ from typing import Any, cast
 import yaml
 from hydra import compose, initialize_config_dir
 from hydra.core.global_hydra import GlobalHydra
-from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.singleton import Singleton
 from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from sim.config.overrides import as_override, quoted
 from sim.errors import InputError, suggest
 from sim.invocation import key_of
 
@@ -25,8 +25,9 @@ CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / 
 """Inside the package once it is installed, and beside it in a checkout."""
 
 NO_EXPERIMENT = "name an experiment, such as experiment=rectangle_2d; --help lists them"
+NO_PACKAGE = "the experiment's file must start with the line '# @package _global_': add it"
 
-_FORMULAS = ("claim", "claim_risk", "claim_m")
+_PARTS = ("distribution", "test_distribution", "learner", "target")
 _HYDRA_ERRORS = (HydraException, OmegaConfBaseException, yaml.YAMLError, UnicodeDecodeError)
 
 Tree = dict[str, Any]
@@ -57,7 +58,7 @@ class Library:
     def overrides(self, words: Sequence[str]) -> list[str]:
         """The words as Hydra takes them."""
         search = [f"hydra.searchpath=[{quoted(f'file://{self.own}')}]"] if self.own else []
-        return [*search, *map(_as_override, words)]
+        return [*search, *map(as_override, words)]
 
     def compose(self, words: Sequence[str]) -> Tree:
         """The config, unresolved, with Hydra's own under the key `hydra`."""
@@ -68,7 +69,20 @@ class Library:
             with self.hydra(words):
                 config = compose("config", self.overrides(words), return_hydra_config=True)
             _composed[key] = cast(Tree, OmegaConf.to_container(config))
-        return copy.deepcopy(_composed[key])
+        return self.with_parts(copy.deepcopy(_composed[key]))
+
+    def with_parts(self, config: Tree) -> Tree:
+        """Put the file in place of a part that is only named, as a case's may be."""
+        cases = config.get("cases")
+        variations = [config.get("versus"), *(cases.values() if isinstance(cases, dict) else ())]
+        for variation in variations:
+            if isinstance(variation, dict):
+                self.with_parts(variation)
+        for key in _PARTS:
+            name, group = config.get(key), key.removeprefix("test_")
+            if isinstance(name, str) and name.isidentifier():
+                config[key] = self.compose([f"+{group}={name}"])[group]
+        return config
 
     @contextmanager
     def hydra(self, words: Sequence[str]) -> Iterator[Any]:
@@ -98,9 +112,15 @@ class Library:
             others = [word for word in words if key_of(word) in ("experiment", *self._groups(key))]
             if not others:
                 return NO_EXPERIMENT
-            return unknown_key(key, compose("config", self.overrides(others)))
+            if any("," in word for word in others):
+                return f"{key} cannot be set in a sweep over {key_of(others[0])}: run them apart"
+            if "experiment" in (chosen := compose("config", self.overrides(others))):
+                return NO_PACKAGE
+            return unknown_key(key, chosen)
         if found := re.search(r"Ambiguous value for argument '([^=]+)=([^']*)'", text):
             key, value = found.groups()
+            if re.fullmatch(r"\d{1,3}(,000)+", value):
+                return f"{key}={value} has a comma: write {key}={value.replace(',', '_')}"
             return (
                 f"{key}={value} has a comma: write {key}=[{value}] for a list, or add -m to sweep"
             )
@@ -124,26 +144,3 @@ def unknown_key(key: str, config: DictConfig) -> str:
             return f"this experiment has no key '{key}': {suggest(key, known)}"
         node, path = node[step], [*path, step]
     return f"'{key}' cannot be chosen by name in this experiment: set the keys under it"
-
-
-def _as_override(word: str) -> str:
-    """Quote a value that Hydra's grammar would stumble on, such as a formula or an odd path."""
-    key, equals, value = word.partition("=")
-    if not equals and not word.startswith("~"):
-        raise InputError(f"'{word}' is not key=value: did you mean experiment={word}?")
-    if key.lstrip("+") == "experiment":
-        return f"experiment={value}"
-    if key == "test_distribution" and value != "null" and not value.startswith("{"):
-        return f"+distribution@test_distribution={value}"
-    formula = key_of(word) in _FORMULAS and not value.startswith(("'", '"', "[", "{"))
-    for attempt in ([] if formula and value != "null" else [word]) + [f"{key}={quoted(value)}"]:
-        try:
-            OverridesParser.create().parse_override(attempt)
-            return attempt
-        except HydraException:
-            continue
-    raise InputError(f"'{word}' cannot be read: write key=value, or key=[one,two] for a list")
-
-
-def quoted(text: str) -> str:
-    return "'" + re.sub(r"(\\*)('|$)", lambda m: m[1] * 2 + ("\\'" if m[2] else ""), text) + "'"

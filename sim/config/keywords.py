@@ -8,7 +8,6 @@ import numpy as np
 
 from sim.config.building import Objects, patched
 from sim.config.composition import Library, Tree
-from sim.errors import InputError
 
 
 def compose_keywords(library: Library, keys: dict[str, Any]) -> tuple[Tree, Objects]:
@@ -26,10 +25,7 @@ def compose_keywords(library: Library, keys: dict[str, Any]) -> tuple[Tree, Obje
             for step in reversed(key.rstrip("_").split(".")):
                 patch = {step: patch}
             tree = patched(tree, patch)
-    own_d = getattr(keys.get("distribution"), "d", None)
-    if own_d and keys.get("d", own_d) != own_d:
-        raise InputError(f"d is {keys['d']}, but the distribution has d = {own_d}: give just one")
-    return tree, objects
+    return library.with_parts(tree), objects
 
 
 def _as_data(value: Any, objects: dict[str, Any]) -> Any:

@@ -60,5 +60,9 @@ def as_distribution(value: Any) -> Any:
     if isinstance(value, Distribution):
         return value
     if not isinstance(value, type) and (callable(value) or hasattr(value, "rvs")):
-        return PythonDistribution(sampler=value, d=_points(value, 0, 2).shape[1])
+        # Two sizes, so that points in columns cannot pass for points in rows.
+        d, again = (_points(value, 0, n).shape[1] for n in (2, 3))
+        if d != again:
+            raise ValueError("a sampler must give n points, each of the same length")
+        return PythonDistribution(sampler=value, d=d)
     raise ValueError("should be a Distribution, a function (rng, n), or an object with rvs")

@@ -119,7 +119,7 @@ class PythonLearner(BatchLearner):
         fit = self.estimator if model is None else model.fit
         random = "rng" in inspect.signature(fit).parameters
         returned = fit(x, y, rng=np.random.default_rng(key)) if random else fit(x, y)
-        predictor: Predictor = returned if model is None else model.predict
+        predictor: Predictor = getattr(returned if model is None else model, "predict", returned)
         return predictor
 
 

@@ -97,7 +97,7 @@ class Canvas:
     @property
     def _characters(self) -> float:
         assert self.figure
-        return self.figure.get_figwidth() / (_CHARACTER_WIDTH * self.options.font_size)
+        return self.figure.get_figwidth() / (_CHARACTER_WIDTH * self.options.points)
 
 
 def _plain_log_ticks(axis: Axis) -> None:

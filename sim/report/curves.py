@@ -28,6 +28,11 @@ def rows_of(table: pd.DataFrame, statistic: str, epsilon: float | None = None) -
     return rows if epsilon is None else rows[rows["epsilon"] == epsilon]
 
 
+def main_rows_of_jobs(table: pd.DataFrame) -> pd.DataFrame:
+    """In a sweep's table, the rows of each job's first statistic."""
+    return table[table["statistic"] == table.groupby("job")["statistic"].transform("first")]
+
+
 def focus(result: Result, statistic: str, canvas: Canvas) -> float | None:
     """The epsilon for a figure that shows only one. None if the statistic has no event."""
     wanted = canvas.options.epsilon or result.about.get("epsilon", 0.1)

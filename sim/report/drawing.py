@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sim.construction import construct
-from sim.errors import InputError
+from sim.errors import InputError, suggest
 from sim.plugins import module_of
 from sim.report import figures, style
 from sim.report.canvas import Canvas
@@ -36,6 +36,9 @@ def draw_on(
 ) -> Figure:
     first = name is None or [name] == result.figures[:1]
     options = _options(result, plot if first else {"title": None} | plot)
+    known = {*result.about.get("bounds", ())}
+    for unknown in set(options.bounds or ()) - known if "bounds" in plot else ():
+        raise InputError(f"this run has no bound '{unknown}': {suggest(unknown, known)}")
     given = [] if ax is None else np.array(ax, object).ravel().tolist()
     with _styled(options):
         for each in [name] if name else result.figures:
@@ -85,7 +88,10 @@ def _styled(options: PlotOptions) -> Iterator[None]:
 
 
 def _draw(result: Result, name: str, canvas: Canvas) -> Figure | None:
-    module_of(figures, name, "figure").draw(result, canvas)
+    try:
+        module_of(figures, name, "figure").draw(result, canvas)
+    except KeyError as missing:
+        raise InputError(f"the figure '{name}' needs {missing}, which this run lacks") from missing
     canvas.finish()
     return canvas.figure
 

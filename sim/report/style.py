@@ -46,7 +46,7 @@ def series(number: int) -> Look:
 
 def settings(options: PlotOptions) -> dict[Any, Any]:
     """Matplotlib's settings, for use in an `rc_context`."""
-    size = options.font_size
+    size = options.points
     return dict(sns.axes_style("whitegrid")) | {
         "font.family": "DejaVu Sans",
         "font.size": size,

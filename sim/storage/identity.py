@@ -3,8 +3,6 @@
 import dataclasses
 import math
 from collections.abc import Iterator
-from functools import partial
-from types import FunctionType
 from typing import Any
 
 from sim.kernels.fingerprint import fingerprint
@@ -65,11 +63,8 @@ def _sources(value: Any) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _sources(item)
-    elif isinstance(value, partial):
-        yield from _sources(value.func)
-    elif isinstance(value, FunctionType):
-        yield value.__qualname__, fingerprint(value)
-    elif not isinstance(value, str | int | float | None):
+    elif hasattr(value, "__pydantic_fields__"):
         yield type(value).__qualname__, fingerprint(type(value))
-        if dataclasses.is_dataclass(value):
-            yield from _sources([getattr(value, field.name) for field in dataclasses.fields(value)])
+        yield from _sources([getattr(value, field.name) for field in dataclasses.fields(value)])
+    elif not isinstance(value, str | int | float | None):
+        yield getattr(value, "__qualname__", type(value).__qualname__), fingerprint(value)

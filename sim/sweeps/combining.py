@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -19,11 +18,6 @@ _CELL = ["statistic", "m", "epsilon"]
 
 def job_name(values: Values) -> str:
     return ", ".join(f"{key}={value}" for key, value in values.items()) or "the job"
-
-
-def job_folders(sweep: Result, folder: Path) -> list[tuple[Values, Path]]:
-    """Each job that has tables."""
-    return [(job["values"], folder / str(job["number"])) for job in sweep.about["jobs"]]
 
 
 def combine(sweep: Result, jobs: list[tuple[Values, Result]]) -> Result:

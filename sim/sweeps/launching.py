@@ -1,6 +1,7 @@
 """Run a sweep's jobs under Hydra's sweeper and launcher, and gather what they leave."""
 
 import math
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -9,8 +10,9 @@ from itertools import islice
 from hydra.core.override_parser.overrides_parser import OverridesParser
 
 from sim.config.building import build_keys
-from sim.config.composition import Library, experiment_name, quoted
+from sim.config.composition import Library, experiment_name
 from sim.config.options import Options
+from sim.config.overrides import quoted
 from sim.errors import InputError
 from sim.invocation import Invocation, key_of
 from sim.publishing import REPORT, publish, write_report
@@ -19,7 +21,7 @@ from sim.running import INTERRUPTED, Watcher, versions
 from sim.storage.folder import claimed, new_folder
 from sim.storage.identity import FREE_KEYS
 from sim.storage.saved import load
-from sim.sweeps.combining import combine, job_name
+from sim.sweeps.combining import combine
 from sim.sweeps.task import Outcome, Task
 
 MOST_JOBS = 10_000
@@ -33,17 +35,18 @@ def run_sweep(
     first = library.compose(_first_job(library, words))
     sweeper_params = first["hydra"]["sweeper"].get("params") or {}
     declared = [f"{key}={value}" for key, value in sweeper_params.items()]
+    if "experiment" in _swept_keys(library.overrides(words)):
+        # Hydra first composes without an experiment, where its keys do not exist yet.
+        declared, words = [], [_forced(library, word) for word in words]
     sizes = _swept_keys([*declared, *library.overrides(words)])
     swept = list(sizes)
     options = build_keys(Options, first)
     folder = options.output or new_folder(f"{experiment_name(first)}_sweep")
-    identity = {
+    identity = {"the kind of run": "sweep"} | {
         key_of(word): word.partition("=")[2]
         for word in [*declared, *words]
-        if key_of(word) in swept or key_of(word).split(".")[0] not in (*FREE_KEYS, "hydra")
+        if key_of(word) in swept or re.split("[./]", key_of(word))[0] not in (*FREE_KEYS, "hydra")
     }
-
-    identity = {"the kind of run": "sweep", **identity}
 
     with claimed(folder, identity) as record:
         launcher = first["hydra"]["launcher"]["_target_"].rpartition(".")[2]
@@ -56,7 +59,7 @@ def run_sweep(
             crowd=math.prod(sizes.values()) if launcher == "LocalLauncher" else None,
         )
         outcomes, finished = _launch(library, words, task)
-        failed = {job_name(job["values"]): job["error"] for job in outcomes if job["error"]}
+        failed = {job["name"]: job["error"] for job in outcomes if job["error"]}
         done = [job for job in outcomes if not job["error"]]
         if not done and not finished:
             raise KeyboardInterrupt
@@ -99,6 +102,11 @@ def _launch(library: Library, words: Sequence[str], task: Task) -> tuple[list[Ou
     return task.outcomes(), True
 
 
+def _forced(library: Library, word: str) -> str:
+    key = key_of(word)
+    return word if library.options(key) or key.startswith("hydra") else f"++{word.lstrip('+')}"
+
+
 def _swept_keys(overrides: Sequence[str]) -> dict[str, int]:
     """How many values each takes. The command line's replace the experiment's own."""
     parser = OverridesParser.create()
@@ -117,6 +125,8 @@ def _first_job(library: Library, words: Sequence[str]) -> list[str]:
     parser, first = OverridesParser.create(), []
     for word in words:
         override = parser.parse_override(library.overrides([word])[-1])
+        if override.is_interval_sweep():
+            raise InputError(f"{word} has no values to run: list them, or use range(...)")
         if override.is_sweep_override():
             word = f"{word.partition('=')[0]}={next(iter(override.sweep_string_iterator()))}"
         first.append(word)

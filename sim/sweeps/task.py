@@ -22,9 +22,10 @@ from sim.execution.threads import available_cores
 from sim.invocation import Invocation, key_of
 from sim.running import INTERRUPTED, Watcher, run_job
 from sim.storage.files import write_text
+from sim.sweeps.combining import job_name
 
 Outcome = dict[str, Any]
-"""A job's `number`, its `values` of the swept keys, and its `error` if it failed."""
+"""A job's `number` and `name`, its `values` of the swept keys, and its `error` if it failed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,10 +44,11 @@ class Task:
         hydra = HydraConfig.get()
         words, number = list(hydra.overrides.task), hydra.job.num
         values = {key_of(word): _value(word) for word in words if key_of(word) in self.swept}
-        flags = ["--config-dir", str(Library(self.config_dir).own)] if self.config_dir else []
+        flags = ["--config-dir", str(self.config_dir)] if self.config_dir else []
         error, interrupted = None, False
         try:
-            job = build_job(cast(Tree, OmegaConf.to_container(config)), {})
+            tree = Library(self.config_dir).with_parts(cast(Tree, OmegaConf.to_container(config)))
+            job = build_job(tree, {})
             with self._cores() as cores:
                 options = replace(job.options, report=False, threads=job.options.threads or cores)
                 job, invocation = job._replace(options=options), Invocation([*flags, *words])
@@ -57,7 +59,7 @@ class Task:
         except Exception as fault:
             traceback.print_exception(fault.__cause__ or fault)
             error = f"{fault} ({(fault.__cause__ or fault)!r})"
-        outcome = {"number": number, "values": values, "error": error}
+        outcome = {"number": number, "name": job_name(values), "values": values, "error": error}
         write_text(self._mailbox / f"{number}.json", json.dumps(outcome))
         if interrupted:
             raise KeyboardInterrupt

@@ -44,7 +44,8 @@ def size_by_reference(
     best = edges[np.argmin(abs(masses[edges] - mass))]
     size = float(sizes[best : best + 2].mean()) if best + 1 < sizes.size else float(sizes[-1] * 2)
     if distribution.support() is None:
-        note = f"The target was sized on {weights.size:,} points, so its mass is near {mass:g}."
+        share = f"{masses[best]:.3g}"
+        note = f"The target was sized on {weights.size:,} points, and holds {share} of them."
         return size, None, (note,)
     return size, float(masses[best]), other_mass(mass, float(masses[best]))
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 
 from sim.errors import InputError
 from sim.theory.bound import Bound
@@ -51,6 +52,8 @@ def bound(name: str, *, d: int = 2, size: int | None = None, vc: int | None = No
 
 def _check(**values: float) -> None:
     for name, value in values.items():
+        if not isinstance(value, Real):
+            raise InputError(f"{name} should be one number: call this once for each")
         if name in ("epsilon", "delta") and not 0 < value < 1:
             raise InputError(f"{name} should lie between 0 and 1, and is {value!r}")
         if name not in ("epsilon", "delta") and not (value >= 1 and value % 1 == 0):

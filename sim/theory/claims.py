@@ -12,7 +12,7 @@ from sim.theory.bound import Bound, UndefinedError
 from sim.theory.bounds import BOUNDS
 from sim.theory.facts import Facts
 from sim.theory.formula import CONTEXT, Formula
-from sim.theory.inversion import LARGEST_M, smallest_probability
+from sim.theory.inversion import LARGEST_M, last_crossing, smallest_probability
 
 Form = Literal["claim", "claim_risk", "claim_m"]
 
@@ -89,7 +89,7 @@ class _Claimed:
             about=(),
             needs=(),
             log_value=self._log_value,
-            inverse=self._sample_size if self._form == "claim_m" else None,
+            inverse=self._stated_size if self._form == "claim_m" else self._last_crossing,
         )
 
     def _log_value(self, m: int, epsilon: float, facts: Facts) -> float:
@@ -103,9 +103,23 @@ class _Claimed:
                 return self._value(facts, epsilon=epsilon, delta=delta) <= m
             return self._value(facts, m=m, delta=delta) <= Decimal(str(epsilon))
 
-        return math.log(smallest_probability(allows))
+        least = smallest_probability(allows)
+        return math.log(least) if least > 1e-299 else -math.inf
 
-    def _sample_size(self, epsilon: float, delta: float, facts: Facts) -> int | None:
+    def _last_crossing(self, epsilon: float, delta: float, facts: Facts) -> int | None:
+        """A formula may well rise before it falls, as C(m, k) (1 - epsilon)^(m - k) does."""
+
+        def enough(m: int) -> bool:
+            try:
+                if self._form == "claim":
+                    return self._value(facts, m=m, epsilon=epsilon) <= Decimal(str(delta))
+                return self._value(facts, m=m, delta=delta) <= Decimal(str(epsilon))
+            except UndefinedError:
+                return False
+
+        return last_crossing(enough)
+
+    def _stated_size(self, epsilon: float, delta: float, facts: Facts) -> int | None:
         size = self._value(facts, epsilon=epsilon, delta=delta)
         return max(1, math.ceil(max(float(size), 0) * (1 - 1e-14))) if size <= LARGEST_M else None
 

@@ -36,7 +36,11 @@ def _gamma(x: Decimal) -> Decimal:
 
 
 def _choose(n: Decimal, k: Decimal) -> Decimal:
-    return _factorial(n) / _factorial(k) / _factorial(n - k) if 0 <= k <= n else Decimal(0)
+    if not 0 <= k <= n:
+        return Decimal(0)
+    if k % 1 == 0 and k <= 200:
+        return math.prod(((n - i) / (i + 1) for i in range(int(k))), start=Decimal(1))
+    return Decimal(math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)).exp()
 
 
 FUNCTIONS: dict[str, Callable[..., Decimal]] = {

@@ -23,6 +23,18 @@ def smallest_integer(enough: Callable[[int], bool], limit: int = LARGEST_M) -> i
     return high
 
 
+def last_crossing(enough: Callable[[int], bool]) -> int | None:
+    """The m from which all are enough, as far as a geometric scan down from 1e12 can tell.
+
+    >>> last_crossing(lambda m: not 10 <= m < 204)
+    204
+    """
+    scan = sorted({round(1.25**k) for k in range(125)}, reverse=True)
+    low = next((m for m in scan if not enough(m)), 0)
+    more = smallest_integer(lambda step: enough(low + step)) if low < scan[0] else None
+    return more and low + more
+
+
 def smallest_probability(enough: Callable[[float], bool]) -> float:
     """The least number in (0, 1) that is enough, if all larger ones are too; else 1.
 

@@ -44,9 +44,9 @@ def test_a_run_writes_the_promised_files_and_columns(cli, tmp_path):
 
 
 def test_the_command_line_and_python_agree(cli, same_tables):
-    cli("+experiment=rectangle_2d", *QUICK, "trials=1_000", "target.mass=0.5", "output=a (1)")
+    cli("+experiment=rectangle_2d", *QUICK, "trials=1_000", "target.mass=0.5", "output=1.10")
     keys = {"m": [50, 100], "epsilon": 0.1, "method": "plain", "trials": 1000}
-    same_tables(sim.load("a (1)"), sim.run("rectangle_2d", target={"mass": 0.5}, **keys))
+    same_tables(sim.load("1.10"), sim.run("rectangle_2d", target={"mass": 0.5}, **keys))
 
 
 @pytest.mark.parametrize("claim", ['"min(1, exp(-m*epsilon))"', "min(1,exp(-m*epsilon))"])
@@ -62,6 +62,8 @@ def test_their_own_experiment_extends_ours(cli, refused, tmp_path):
     assert "Is my bound true?" in cli("--config-dir", "lab", "--help").out
     assert "'my bound' is violated" in cli("--config-dir", "lab", "experiment=mine", *QUICK).out
 
+    (tmp_path / "lab" / "experiment" / "bare.yaml").write_text("m: 5")
+    assert "# @package _global_" in refused("--config-dir", "lab", "experiment=bare")
     (tmp_path / "lab" / "stray.yaml").write_text(MINE)
     assert "move it into experiment/" in refused("--config-dir", "lab", "experiment=stray")
     (tmp_path / "lab" / "experiment" / "broken.yaml").write_text("m: [1,\n")
@@ -101,3 +103,25 @@ def test_a_saved_run_is_drawn_again_with_its_own_figures_and_keys(cli, tmp_path)
 
 def test_an_experiments_help_explains_its_own_keys(cli):
     assert "0.36, unless corners are given" in cli("experiment=rectangle_2d", "--help").out
+
+
+def test_claims_added_later_outlive_more_trials(cli):
+    cli("experiment=rectangle_2d", *QUICK, "output=saved")
+    cli("load=saved", "claim_m=1/epsilon", "report=false")
+    assert (
+        "'claim_m' is violated"
+        in cli("experiment=rectangle_2d", *QUICK, "trials=2000", "output=saved").out
+    )
+
+
+def test_their_distribution_gets_the_dimension_and_a_case_names_its_parts(cli, tmp_path):
+    (tmp_path / "lab").mkdir()
+    source = "from sim.distributions.uniform import Uniform\nclass Theirs(Uniform): ...\n"
+    (tmp_path / "lab" / "their_cube.py").write_text(source)
+    theirs = ["distribution=custom", "distribution._target_=their_cube.Theirs", "d=5"]
+    words = [*theirs, "+cases.ours.distribution=uniform", "trials=0", "report=false", "output=o"]
+    assert "asks for 530 examples" in cli("-cd", "lab", "experiment=rectangle_nd", *words).out
+    assert sim.load("o").results.groupby("statistic")["exact"].count().gt(0).tolist() == [
+        False,
+        True,
+    ]

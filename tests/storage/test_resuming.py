@@ -130,3 +130,18 @@ def test_the_default_number_of_trials_can_only_be_raised(tmp_path):
     with pytest.raises(sim.InputError, match="trials was None"):
         run(tmp_path, trials=default - 1, **keys)
     assert run(tmp_path, trials=default + 1, **keys).complete
+
+
+class Cut:
+    def __init__(self, at):
+        self._settings = {"at": at}
+
+    def learn(self, x, y):
+        return lambda points: points[:, 0] > self._settings["at"]
+
+
+def test_a_learner_with_other_hidden_state_is_refused(tmp_path):
+    run(tmp_path, trials=3, learner=Cut(0.5).learn)
+    assert run(tmp_path, trials=4, learner=Cut(0.5).learn).complete
+    with pytest.raises(sim.InputError, match="has changed"):
+        run(tmp_path, trials=4, learner=Cut(0.6).learn)

@@ -62,3 +62,24 @@ def test_launchers_give_the_same_tables(cli, spawn, same_tables, launcher):
     same_tables(sim.load("launched"), sim.load("serial"))
     jobs = [sim.load(f"launched/{number}") for number in range(2)]
     assert sum(job.timings["threads"] for job in jobs) <= max(2, len(os.sched_getaffinity(0)))
+
+
+@pytest.mark.parametrize(
+    ("words", "curves"),
+    [
+        (["experiment=rectangle_2d", "m=20,40"], {"measured"}),
+        (["experiment=rectangle_2d", "m=20", "method=auto,plain"], {"method=auto", "method=plain"}),
+        (["experiment=circle,hoeffding", "m=20"], {"experiment=circle", "experiment=hoeffding"}),
+    ],
+)
+def test_every_job_is_drawn_whatever_is_swept(cli, words, curves):
+    assert cli("-m", *words, "epsilon=0.1", "trials=300", "report=false", "output=s").code == 0
+    (legend,) = sim.load("s").plot().legends
+    assert {text.get_text() for text in legend.get_texts()} == {*curves, "δ"}
+
+
+def test_claims_added_to_a_sweep_or_its_copy_accumulate(cli):
+    cli("-m", *QUICK, "d=1,2", "report=false")
+    cli("load=sweep", "claim_m=1/epsilon", "report=false", "output=copy")
+    cli("load=copy", "claim_risk=1/m", "report=false")
+    assert {"claim_m", "claim_risk"} <= set(sim.load("copy").bounds["bound"])

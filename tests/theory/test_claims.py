@@ -95,3 +95,9 @@ def test_labels_constants_and_lists():
 def test_bad_claims(claim, message):
     with pytest.raises(sim.InputError, match=message):
         theory(claim=claim)
+
+
+def test_a_formula_that_rises_before_it_falls_gets_its_last_crossing():
+    sizes = theory(claim="comb(m, 2*d) * (1-epsilon)^(m - 2*d)").sample_complexity
+    too_few = [m for m in range(4, 999) if math.comb(m, 4) * 0.9 ** (m - 4) > 0.05]
+    assert sizes.set_index("source")["m"]["claim"] == too_few[-1] + 1

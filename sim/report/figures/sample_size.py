@@ -42,7 +42,7 @@ def draw(result: Result, canvas: Canvas) -> None:
         ax=ax,
     )
     for group, (_, hatch) in zip(ax.containers, looks.values(), strict=True):
-        ax.bar_label(group, fmt="{:,.0f}", fontsize=0.72 * canvas.options.font_size)  # type: ignore[arg-type]
+        ax.bar_label(group, fmt="{:,.0f}", fontsize=0.72 * canvas.options.points)  # type: ignore[arg-type]
         for bar in group:
             bar.set_hatch(hatch)
     ax.set_ylabel(f"examples, for δ = {delta:g}")

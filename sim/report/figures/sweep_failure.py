@@ -5,20 +5,23 @@ from sim.report import curves, style
 from sim.report.canvas import Canvas
 from sim.result import Result
 
+_AXES = ("m", "epsilon")
 _MOST_JOBS = 16
 _MOST_PANELS = 6
 
 
 def draw(result: Result, canvas: Canvas) -> None:
-    name = curves.main_statistics(result)[0]
-    rows = curves.rows_of(result.results, name)
+    rows = curves.main_rows_of_jobs(result.results)
     if rows.empty:
         return
     # A sweep over m or epsilon alone is one curve, or one for each panel.
-    keys = [key for key in result.about["swept"] if key not in ("m", "epsilon")]
-    series = rows[keys].astype(str).apply(lambda row: ", ".join(row.index + "=" + row), axis=1)
-    rows = rows.assign(series=series if keys else "measured").sort_values("m", kind="stable")
-    names = series.unique().tolist() if keys else ["measured"]
+    series = {
+        job["name"]: ", ".join(f"{k}={v}" for k, v in job["values"].items() if k not in _AXES)
+        for job in result.about["jobs"]
+    }
+    rows = rows.assign(series=rows["job"].map(series).replace("", "measured"))
+    name, names = rows["statistic"].iloc[0], rows["series"].unique().tolist()
+    rows = rows.sort_values("m", kind="stable")
     epsilons = sorted(rows["epsilon"].unique())[:_MOST_PANELS]
 
     axes = canvas.panels(len(epsilons))
@@ -32,7 +35,7 @@ def draw(result: Result, canvas: Canvas) -> None:
             curves.draw_exact(ax, own, color=look["color"], label=None)
         curves.draw_delta(ax, result, name)
         curves.probability_axis(ax, panel)
-        ax.set_title(curves.event_label(result, name, epsilon))
+        ax.set_title(f"ε = {epsilon:g}")
         canvas.limit(ax)
     axes[0].set_ylabel("failure probability")
     canvas.legend()

@@ -10,10 +10,11 @@ _MOST_JOBS = 60
 
 
 def draw(result: Result, canvas: Canvas) -> None:
-    name = curves.main_statistics(result)[0]
-    rows = curves.rows_of(result.sample_complexity, name).dropna(subset="m").astype({"m": float})
-    if "epsilon" not in result.about["swept"]:
-        rows = rows[rows["epsilon"] == curves.focus(result, name, canvas)]
+    rows = (
+        curves.main_rows_of_jobs(result.sample_complexity).dropna(subset="m").astype({"m": float})
+    )
+    distance = abs(rows["epsilon"] - (canvas.options.epsilon or 0.1))
+    rows = rows[distance == distance.groupby(rows["job"]).transform("min")]
     rows = rows[rows["delta"] == rows.groupby("job")["delta"].transform("min")]
     jobs = rows["job"].unique()[:_MOST_JOBS].tolist()
     if not jobs:

@@ -51,6 +51,11 @@ def measure(case: Case, bench: Bench, deadline: float) -> Measurement:
             "Some probabilities are too small to measure within the budget, and keep their plain "
             "intervals: method=rare, or a larger budget, goes further."
         )
+    elif rare.out_of_reach:
+        measurement.notes.append(
+            "In some rows not even the rare-event estimator could make a trial fail: their "
+            "probability is 0 or beyond its reach, which ends at 1e-100. They are upper limits."
+        )
     if not (measurement.complete or collector.interrupted):
         measurement.notes.append("max_time was spent before all the trials were done.")
     return measurement
@@ -124,6 +129,7 @@ def _to_precision(
         cells = cells[np.array([name not in hopeless for name in names], bool)]
         half_width = (cells["ci_high"] - cells["ci_low"]) / (2 * cells["estimate"])
         widest = half_width.fillna(math.inf).groupby(cells["source"]).max()
+        worst = widest.max()
         out_of_time = time.monotonic() > work.deadline
         numbers = work.everything if rounds == 0 else widest.index[widest > precision].tolist()
         if not measurement.complete or (numbers and out_of_time):
@@ -131,7 +137,11 @@ def _to_precision(
             if not work.collector.interrupted:
                 measurement.notes.append(
                     f"max_time was spent before the precision of {precision:g} was reached: "
-                    f"the widest relative half-width is {widest.max():.2g}."
+                    + (
+                        f"the widest relative half-width is {worst:.2g}."
+                        if worst < math.inf
+                        else "some rows have seen no failure yet."
+                    )
                 )
             return measurement
         for number in numbers:
@@ -142,7 +152,7 @@ def _to_precision(
     if widest.size:
         measurement.notes.append(
             f"The precision of {precision:g} was reached: the widest relative half-width is "
-            f"{widest.max():.2g}."
+            f"{worst:.2g}."
         )
     if hopeless:
         measurement.notes.append(

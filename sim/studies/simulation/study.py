@@ -84,14 +84,17 @@ class Simulation(SimulationKeys):
                 "bounds": {},
                 "confidence": self.confidence,
                 "epsilon": picture.focus(list(cases[0].grids)),
-                "answers": ["replay"]
-                if self.replay.trial is not None and self.trials == 0
-                else [*self.answers, "cautions"],
+                "answers": self._answers(),
             },
             complete=complete,
         )
         judging.judge(result, self._bounds())
         return result
+
+    def _answers(self) -> list[str]:
+        if self.replay.trial is None:
+            return [*self.answers, "cautions"]
+        return ["replay"] if self.trials == 0 else ["replay", *self.answers, "cautions"]
 
     def _statistics(self) -> judging.Statistics:
         return {name: each for case in self.prepared for name, each in describe(case).items()}

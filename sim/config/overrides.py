@@ -1,0 +1,37 @@
+"""A word of the command line, as an override that Hydra's grammar takes."""
+
+import re
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.errors import HydraException
+
+from sim.errors import InputError
+from sim.invocation import key_of
+
+_TEXT = ("claim", "claim_risk", "claim_m", "output", "load")
+"""Keys whose values are text, though they may look like a number, a sweep or a call."""
+
+
+def as_override(word: str) -> str:
+    """Quote a value that the grammar would stumble on, such as a formula or an odd path."""
+    key, equals, value = word.partition("=")
+    if not equals and not word.startswith("~"):
+        raise InputError(
+            f"'{word}' is not key=value: write it without spaces, as in experiment=circle m=[10,20]"
+        )
+    if key.lstrip("+") == "experiment":
+        return f"experiment={value}"
+    if key == "test_distribution" and value != "null" and not value.startswith("{"):
+        return f"+distribution@test_distribution={value}"
+    text = key_of(word) in _TEXT and value != "null" and not value.startswith(("'", '"', "[", "{"))
+    for attempt in ([] if text else [word]) + [f"{key}={quoted(value)}"]:
+        try:
+            OverridesParser.create().parse_override(attempt)
+            return attempt
+        except HydraException:
+            continue
+    raise InputError(f"'{word}' cannot be read: write key=value, or key=[one,two] for a list")
+
+
+def quoted(text: str) -> str:
+    return "'" + re.sub(r"(\\*)('|$)", lambda m: m[1] * 2 + ("\\'" if m[2] else ""), text) + "'"
