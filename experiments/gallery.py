@@ -15,7 +15,7 @@ import sim
 ROOT = Path(__file__).parents[1]
 IMAGES = ROOT / "docs" / "gallery"
 WIDTH = 820
-"""In pixels. With few colours too, an image takes some 15 kB."""
+"""In pixels. With few colours too, an image takes some 20 kB."""
 
 INTRODUCTION = """\
 # Gallery
@@ -28,9 +28,8 @@ this page from the experiment files.
 def draw(name: str) -> None:
     figure, png = sim.run(name).plot(), io.BytesIO()
     figure.savefig(png, dpi=WIDTH / min(figure.get_figwidth(), 9.5))
-    Image.open(png).convert("RGB").quantize(64, dither=Image.Dither.NONE).save(
-        IMAGES / f"{name}.png", optimize=True
-    )
+    image = Image.open(png).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE)
+    image.save(IMAGES / f"{name}.png", optimize=True)
 
 
 def section(path: Path) -> str:

@@ -1,7 +1,6 @@
 """The measured failure probability and the textbook's bound on it. Where each meets δ is the
 number of examples that were enough, and the number that the bound asks for."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -42,35 +41,32 @@ def draw(result: Result, canvas: Canvas) -> None:
         va="top",
     )
     enough = size.get("simulation", size.get("exact"))
-    _mark(ax, enough, delta, "{:,} are\nenough", style.BLUE, 0.04)
+    _mark(ax, enough, delta, "{:,} are\nenough", style.BLUE, "left")
     for bound in curves.chosen_bounds(bounds, canvas)[:1]:
         formula = result.about["bounds"][bound]["formula"]
         label = f"bound: {formula if len(formula) < 28 else bound}"
         curves.draw_bound(ax, result, bounds, bound, label)
         colour = curves.bound_look(result, bound)["color"]
-        _mark(ax, size.get(bound), delta, "the bound\nasks for {:,}", colour, _under(ax, delta))
+        _mark(ax, size.get(bound), delta, "the bound\nasks for\n{:,}", colour, "right")
     canvas.limit(ax)
     canvas.legend()
 
 
-def _under(ax: Axes, delta: float) -> float:
-    """The height on the axes at which two lines of text end just under delta."""
-    low, high = np.log(ax.get_ylim())
-    return float(max(0.2, (np.log(delta) - low) / (high - low) - 0.16))
-
-
-def _mark(ax: Axes, m: int | None, delta: float, text: str, colour: str, height: float) -> None:
+def _mark(ax: Axes, m: int | None, delta: float, text: str, colour: str, side: str) -> None:
+    """A line down from delta, with its text on one side of its foot."""
     if m is None or pd.isna(m) or m > 3 * ax.get_xlim()[1]:
         return
     ax.plot([m, m], [1e-300, delta], color=colour, linewidth=1.1, scaley=False)
+    if side == "right":
+        # The curve ends at the bound's sample size, so there is nothing beyond it to hide.
+        ax.set_xlim(right=max(ax.get_xlim()[1], m * (1.2 if ax.get_xscale() == "linear" else 3)))
     ax.annotate(
         text.format(m),
-        (m, height),
-        (-7, 0),
+        (m, 0.04),
+        (7 if side == "right" else -7, 0),
         xycoords=("data", "axes fraction"),
         textcoords="offset points",
-        ha="right",
+        ha="left" if side == "right" else "right",
         color=colour,
         fontweight="bold",
-        bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.75, "pad": 1},
     )
