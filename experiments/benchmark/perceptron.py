@@ -1,9 +1,6 @@
 """The perceptron against scikit-learn's, and the kernel perceptron's memory."""
 
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,16 +8,10 @@ import numpy as np
 import sklearn
 from sklearn import linear_model
 
+from experiments.benchmark.process import command
 from experiments.benchmark.timing import Row, best_of, seconds_per_trial, speedup
 from sim.arrays import Floats, Labels
 from sim.learners.perceptron import Perceptron
-
-_FIT_A_FILE = """
-import resource, sys, sim
-sim.run("fit_files", data={"train": sys.argv[1]})
-unit = 1 if sys.platform == "darwin" else 1024
-print(unit * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-"""
 
 
 def rows() -> Iterator[Row]:
@@ -67,9 +58,6 @@ def _kernel_memory(m: int, d: int) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "train.csv"
         np.savetxt(path, np.column_stack(_sample(m, d, 0, noise=0.02)), "%.6g", ",")
-        start = time.perf_counter()
-        printed = subprocess.check_output([sys.executable, "-c", _FIT_A_FILE, path], text=True)
-        seconds = time.perf_counter() - start
-    gigabytes = int(printed.split()[-1]) / 1e9
+        seconds, megabytes = command(f"experiment=fit_files data.train={path}")
     what = f"Kernel perceptron, peak memory of fit_files on {m:,} × {d}"
-    return Row(what, f"{gigabytes:.2f} GB, in {seconds:.0f} s", "≤ 1 GB", gigabytes <= 1)
+    return Row(what, f"{megabytes:.0f} MB, in {seconds:.0f} s", "≤ 1 GB", megabytes <= 1000)

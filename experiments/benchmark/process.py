@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,18 +13,23 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+# A process starts with its parent's peak memory, so the parent has to be a small one.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, *sys.argv[1:]], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def python(*arguments: str, **env: str) -> Cost:
     """Run Python in a folder of its own, with bytecode cached as it is once installed."""
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), **env}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as folder:
-        start, command = time.perf_counter(), [sys.executable, *arguments]
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - start, status
-    if status:
-        raise subprocess.CalledProcessError(status, command)
-    return Cost(seconds, usage.ru_maxrss / 1024)
+        measuring = [sys.executable, "-c", _MEASURE, *arguments]
+        printed = subprocess.check_output(measuring, cwd=folder, env=environment)
+    return Cost(*map(float, printed.split()))
 
 
 def command(words: str, repeats: int = 1, **env: str) -> Cost:
