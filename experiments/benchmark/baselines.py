@@ -3,11 +3,11 @@
 Each counts the trials whose risk exceeds epsilon, for a centred target of mass 0.36.
 """
 
-import numba
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from sim.parts import larger, smaller, uniform
+from sim.kernels.binding import cached
+from sim.parts import jit, larger, smaller, uniform
 
 MASS = 0.36
 
@@ -47,7 +47,7 @@ def numpy_failures(
     return round(failures * trials / (trials // batch * batch))
 
 
-@numba.njit(inline="always")
+@jit
 def _xoshiro(a, b, c, d):
     total = a + d
     word = ((total << np.uint64(23)) | (total >> np.uint64(41))) + a
@@ -55,7 +55,7 @@ def _xoshiro(a, b, c, d):
     return word, a ^ d, b ^ c, c ^ shifted, (d << np.uint64(45)) | (d >> np.uint64(19))
 
 
-@numba.njit(error_model="numpy")
+@cached
 def fused_failures(trials: int, m: int, epsilon: float) -> int:
     """The ceiling: d = 2 and the uniform square only, with every step in one loop."""
     lanes, failures = 64, 0

@@ -17,7 +17,17 @@ from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
 
-class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
+class _Wide(JITCodeLibrary):  # type: ignore[misc]
+    """On Intel's chips LLVM uses half the width of AVX-512, unless a function asks for it all."""
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            # llvmlite's own `add` refuses any attribute that has a value.
+            set.add(function.attributes, '"prefer-vector-width"="512"')
+        super().add_ir_module(module)
+
+
+class _Unoptimised(_Wide):
     def _optimize_final_module(self) -> None:
         pass
 
@@ -25,7 +35,7 @@ class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
-class _Pipeline(Compiler):  # type: ignore[misc]
+class _PartPipeline(Compiler):  # type: ignore[misc]
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         # The context is this compilation's own copy. Numba files a function under its executable,
@@ -40,7 +50,7 @@ class Inlined(CPUDispatcher):  # type: ignore[misc]
 
     def __init__(self, py_func: Any, locals: Any = None, targetoptions: Any = None) -> None:
         options = targetoptions | {"forceinline": True, "no_cpython_wrapper": True}
-        super().__init__(py_func, locals or {}, options, pipeline_class=_Pipeline)
+        super().__init__(py_func, locals or {}, options, pipeline_class=_PartPipeline)
 
     def add_overload(self, result: Any) -> None:
         self.overloads[tuple(result.signature.args)] = result
@@ -59,9 +69,16 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, result)
 
 
+class _LoopPipeline(Compiler):  # type: ignore[misc]
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.state.library = _Wide(self.state.targetctx.codegen(), "loop")
+        self.state.library.enable_object_caching()
+
+
 class Cached(CPUDispatcher):  # type: ignore[misc]
     """A function that Python calls, kept on disk."""
 
     def __init__(self, py_func: Any, locals: Any = None, targetoptions: Any = None) -> None:
-        super().__init__(py_func, locals or {}, targetoptions)
+        super().__init__(py_func, locals or {}, targetoptions, pipeline_class=_LoopPipeline)
         self._cache = _Cache(py_func)

@@ -1,4 +1,9 @@
 import importlib.util
+import runpy
+
+import numpy as np
+import pytest
+from numba.core.codegen import get_host_cpu_features
 
 from sim.kernels import binding
 
@@ -46,3 +51,13 @@ def test_an_unchanged_part_is_loaded_from_disk(tmp_path):
     again = fresh_loop(tmp_path, scale=7, offset=1)
     assert again(10) == 77
     assert sum(again.stats.cache_hits.values()) == 1
+
+
+@pytest.mark.skipif("+avx512f" not in get_host_cpu_features(), reason="needs AVX-512")
+def test_a_loop_over_lanes_uses_the_widest_vectors(tmp_path):
+    path = tmp_path / "doubling.py"
+    path.write_text("def double(x):\n    for lane in range(x.size):\n        x[lane] *= 2\n")
+    loop, x = binding.cached(runpy.run_path(path, run_name=__name__)["double"]), np.ones(64)
+    loop(x)
+    assert (x == 2).all()
+    assert "zmm" in loop.inspect_asm(loop.signatures[0])
