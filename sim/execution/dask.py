@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
@@ -42,8 +43,7 @@ class Dask(Executor):
                 return bytes(cloudpickle.dumps(plan))
 
             def submit(plan: Plan, units: range) -> Future:
-                future: Future = client.submit(_run_pickled, pickled(plan), units, pure=False)
-                return future
+                return _Task(client.submit(_run_pickled, pickled(plan), units, pure=False))
 
             try:
                 yield Pool(submit, lambda: sum(client.nthreads().values()), _TASK_NANOSECONDS)
@@ -84,6 +84,23 @@ class Dask(Executor):
                 "executor.timeout"
             ) from None
         return client
+
+
+class _Task:
+    """A timeout on Dask's own `result` would also cut short the fetching of a finished one."""
+
+    def __init__(self, future: Any) -> None:
+        self._future = future
+        done = self._done = threading.Event()
+        future.add_done_callback(lambda _: done.set())
+
+    def result(self, timeout: float) -> list[Any]:
+        if not self._done.wait(timeout):
+            raise TimeoutError
+        return list(self._future.result())
+
+    def cancel(self) -> None:
+        self._future.cancel()
 
 
 def _run_pickled(plan: bytes, units: range) -> list[Any]:

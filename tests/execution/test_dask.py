@@ -9,7 +9,7 @@ import distributed
 import pytest
 
 import sim
-from sim.execution import dask, ledger
+from sim.execution import collector, dask, ledger
 
 KEYS = {"m": [50, 400], "epsilon": 0.1, "trials": 1_000_000, "rare": {"particles": 128}}
 
@@ -50,6 +50,14 @@ def test_a_learner_defined_on_the_spot(cluster, same_tables):
     keys = {"learner": halves, "m": 10, "trials": 100, "holdout": 100}
     same_tables(
         *(sim.run("rectangle_2d", **keys, **how) for how in ({}, {"executor": on(cluster)}))
+    )
+
+
+def test_a_result_that_takes_many_polls_to_fetch(cluster, monkeypatch, same_tables):
+    monkeypatch.setattr(collector, "_POLL_SECONDS", 1e-4)
+    keys = {"m": 50, "epsilon": 0.1, "method": "plain", "trials": 1000}
+    same_tables(
+        sim.run("rectangle_2d", executor=on(cluster), **keys), sim.run("rectangle_2d", **keys)
     )
 
 
