@@ -14,7 +14,17 @@ from sim.errors import InputError
 from sim.execution.threads import Executor, Future, Pool, run_units
 from sim.spec import Count, Positive, spec
 
-_TASK_NANOSECONDS = 5e8
+_TASK_NANOSECONDS = 1e9
+
+# A local cluster has no dashboard, and its monitoring would take cores from the trials.
+_UNMONITORED = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.worker.memory.monitor-interval": "1s",
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "5s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+}
 
 
 @spec
@@ -56,18 +66,7 @@ class Dask(Executor):
     def _connect(self, stack: ExitStack, threads: int) -> Any:
         import distributed
 
-        cluster = self.address or stack.enter_context(
-            distributed.LocalCluster(
-                host="127.0.0.1",
-                processes=True,
-                n_workers=self.workers or threads,
-                threads_per_worker=1,
-                dashboard_address=None,
-                # Its status server would otherwise ask for a fixed port.
-                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-                silence_logs=logging.CRITICAL,
-            )
-        )
+        cluster = self.address or stack.enter_context(_local_cluster(self.workers or threads))
         try:
             client = distributed.Client(cluster, timeout=self.timeout, set_as_default=False)
         except (OSError, ValueError):
@@ -84,6 +83,27 @@ class Dask(Executor):
                 "executor.timeout"
             ) from None
         return client
+
+
+@contextmanager
+def _local_cluster(workers: int) -> Iterator[Any]:
+    import dask
+    import distributed
+
+    with (
+        dask.config.set(_UNMONITORED),
+        distributed.LocalCluster(
+            host="127.0.0.1",
+            processes=True,
+            n_workers=workers,
+            threads_per_worker=1,
+            dashboard_address=None,
+            # Its status server would otherwise ask for a fixed port.
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+    ):
+        yield cluster
 
 
 class _Task:
