@@ -52,7 +52,7 @@ def execute(arguments: list[str]) -> int:
 def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Importing Numba, pandas and seaborn makes millions of objects and next to no garbage.
-    gc.set_threshold(200_000)
+    gc.set_threshold(500_000)
     try:
         code = execute(sys.argv[1:])
         sys.stdout.flush()
