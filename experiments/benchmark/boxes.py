@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from experiments.benchmark import baselines
-from experiments.benchmark.timing import Row, best_of, seconds_per_trial, speedup
+from experiments.benchmark.timing import Row, best_of, in_turns, seconds_per_trial, speedup
 
 NUMBERS = 2**29
 UNIT = "ns a point"
@@ -38,11 +39,13 @@ def rows() -> Iterator[Row]:
     gaussian = ours(1024, distribution="gaussian")
     yield speedup("Gaussian, against tuned NumPy", gaussian, numpy(1024, gaussian=True), 6, UNIT)
 
-    one, two = (ours(1024, threads=n, clock=time.perf_counter) for n in (1, 2))
+    one, two = in_turns(*(partial(ours, 1024, threads=n, clock=time.perf_counter) for n in (1, 2)))
     yield speedup("two threads, against one", two, one, 1.7, UNIT)
 
     grid = {"m": list(range(50, 1001, 50)), "epsilon": [0.02, 0.05, 0.1, 0.15, 0.2]}
-    ratio = seconds_per_trial("rectangle_2d", NUMBERS // 2000, **grid) / (ours(1000) * 1e-6)
+    trial = partial(seconds_per_trial, "rectangle_2d", NUMBERS // 2000)
+    whole, largest = in_turns(partial(trial, **grid), partial(trial, m=1000, epsilon=0.1), rounds=7)
+    ratio = whole / largest
     yield Row(
         "20 m by 5 epsilon, over the largest m alone", f"{ratio:.2f}×", "≤ 1.5×", ratio <= 1.5
     )

@@ -1,5 +1,6 @@
 """How the benchmark times things, and what each of its topics gives back."""
 
+import statistics
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -23,6 +24,12 @@ def best_of(work: Callable[[], object], repeats: int = 3, clock: Any = time.proc
         work()
         timings.append(clock() - start)
     return min(timings)
+
+
+def in_turns(*costs: Callable[[], float], rounds: int = 3) -> list[float]:
+    """The median of each cost. They take turns, so that a slow spell falls on all alike."""
+    measured = [[cost() for cost in costs] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*measured, strict=True)]
 
 
 def seconds_per_trial(
