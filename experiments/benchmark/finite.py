@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 import sim
-from experiments.benchmark.timing import Row, best_of, seconds_per_trial, speedup
+from experiments.benchmark.timing import Row, best_of, in_turns, seconds_per_trial, speedup
 from sim.arrays import Array, Floats
 
 Baseline = Callable[[np.random.Generator, int, int, int], Floats]
@@ -104,7 +104,7 @@ def _rare(experiment: str, m: int, seconds: float | None, **keys: Any) -> Row:
     spent, row = time.process_time() - start, next(result.results.itertuples())
     half_width = (row.ci_high - row.ci_low) / (2 * row.estimate)
     what = f"{experiment} at m = {m:,}, where the exact law gives {row.exact:.2g}"
-    measured = f"{row.estimate:.3g} ± {half_width:.0%} in {spent:.0f} core-seconds"
+    measured = f"{row.estimate:.3g} ± {half_width:.0%} in {spent:.1f} core-seconds"
     if seconds is None:
         return Row(what, measured, "", None)
     met = row.interval == "approximate" and half_width <= 0.3 and spent <= seconds
@@ -122,10 +122,11 @@ def rows() -> Iterator[Row]:
     )
 
     sizes = [(1024, 512), (8192, 512), (1024, 4096)]
-    costs = [1e12 * _conjunction_seconds(m, d) / (m * d) for m, d in sizes]
+    seconds = in_turns(*(partial(_conjunction_seconds, m, d) for m, d in sizes))
+    costs = [1e12 * each / (m * d) for each, (m, d) in zip(seconds, sizes, strict=True)]
     yield Row(
         f"conjunction, time over m × d, at (m, d) = {', '.join(map(str, sizes))}",
-        ", ".join(f"{cost:.0f}" for cost in costs) + " ps",
+        ", ".join(f"{cost:.1f}" for cost in costs) + " ps",
         "within a factor of 2",
         max(costs) <= 2 * min(costs),
     )

@@ -26,9 +26,9 @@ def best_of(work: Callable[[], object], repeats: int = 3, clock: Any = time.proc
     return min(timings)
 
 
-def in_turns(*costs: Callable[[], float], rounds: int = 3) -> list[float]:
-    """The median of each cost. They take turns, so that a slow spell falls on all alike."""
-    measured = [[cost() for cost in costs] for _ in range(rounds)]
+def in_turns(*costs: Callable[[], float]) -> list[float]:
+    """Each cost's median of three. They take turns, so that a slow spell falls on all alike."""
+    measured = [[cost() for cost in costs] for _ in range(3)]
     return [statistics.median(column) for column in zip(*measured, strict=True)]
 
 
