@@ -73,7 +73,7 @@ def _matlab(path: str, content: bytes) -> dict[str, Array]:
     shapes = {name: shape for name, shape, _ in scipy.io.whosmat(io.BytesIO(content))}
     for shape in shapes.values():
         check_size(path, sorted(shape, reverse=True))
-    loaded = scipy.io.loadmat(io.BytesIO(content), squeeze_me=True)
+    loaded = scipy.io.loadmat(io.BytesIO(content), squeeze_me=True, spmatrix=False)
     arrays = {}
     for name, shape in shapes.items():
         value = loaded[name]
