@@ -43,9 +43,9 @@ class Dask(Executor):
     @contextmanager
     def start(self, threads: int) -> Iterator[Pool]:
         import cloudpickle
-        import distributed
 
         with ExitStack() as stack:
+            stack.enter_context(_quiet_client())
             client = self._connect(stack, threads)
 
             @lru_cache(maxsize=256)
@@ -53,15 +53,17 @@ class Dask(Executor):
                 return bytes(cloudpickle.dumps(plan))
 
             def submit(plan: Plan, units: range) -> Future:
-                return _Task(client.submit(_run_pickled, pickled(plan), units, pure=False))
+                task = pickled(plan), units
+                with _reporting_loss():
+                    return _Task(client.submit(_run_pickled, *task, pure=False))
 
-            try:
-                yield Pool(submit, lambda: sum(client.nthreads().values()), _TASK_NANOSECONDS)
-            except (distributed.KilledWorker, distributed.CancelledError) as error:
-                raise InputError(
-                    f"the Dask cluster lost this run's work ({type(error).__name__}): mend the "
-                    "cluster, then run the same command again to continue"
-                ) from None
+            def workers() -> int:
+                with _reporting_loss():
+                    if client.status != "running":
+                        raise ConnectionError
+                    return int(sum(client.nthreads().values()))
+
+            yield Pool(submit, workers, _TASK_NANOSECONDS)
 
     def _connect(self, stack: ExitStack, threads: int) -> Any:
         import distributed
@@ -106,6 +108,36 @@ def _local_cluster(workers: int) -> Iterator[Any]:
         yield cluster
 
 
+@contextmanager
+def _reporting_loss() -> Iterator[None]:
+    """A lost scheduler raises a different error in each call that can meet it."""
+    from distributed import CancelledError, KilledWorker
+    from distributed.client import ClosedClientError
+
+    try:
+        yield
+    except (CancelledError, ClosedClientError, KilledWorker, OSError) as error:
+        raise InputError(
+            f"the Dask cluster lost this run's work ({type(error).__name__}): mend the "
+            "cluster, then run the same command again to continue"
+        ) from None
+
+
+@contextmanager
+def _quiet_client() -> Iterator[None]:
+    """The client would log that same loss, with the traceback of its attempt to reconnect."""
+
+    def below_error(record: logging.LogRecord) -> bool:
+        return record.levelno < logging.ERROR
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(below_error)
+    try:
+        yield
+    finally:
+        logger.removeFilter(below_error)
+
+
 class _Task:
     """A timeout on Dask's own `result` would also cut short the fetching of a finished one."""
 
@@ -117,7 +149,8 @@ class _Task:
     def result(self, timeout: float) -> list[Any]:
         if not self._done.wait(timeout):
             raise TimeoutError
-        return list(self._future.result())
+        with _reporting_loss():
+            return list(self._future.result())
 
     def cancel(self) -> None:
         self._future.cancel()

@@ -4,23 +4,29 @@ import logging
 import os
 import signal
 import socket
+import time
 
 import distributed
 import pytest
 
 import sim
+from sim.errors import InputError
 from sim.execution import collector, dask, ledger
 
 KEYS = {"m": [50, 400], "epsilon": 0.1, "trials": 1_000_000, "rare": {"particles": 128}}
 
 
-@pytest.fixture(scope="module")
-def cluster():
+def local_cluster(workers):
     quiet = {"dashboard_address": None, "silence_logs": logging.CRITICAL}
     quiet["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(
-        host="127.0.0.1", processes=True, n_workers=2, threads_per_worker=1, **quiet
-    ) as local:
+    return distributed.LocalCluster(
+        host="127.0.0.1", processes=True, n_workers=workers, threads_per_worker=1, **quiet
+    )
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with local_cluster(2) as local:
         yield local
 
 
@@ -88,6 +94,26 @@ def test_an_unreachable_scheduler(refused):
         address = f"executor.address=tcp://127.0.0.1:{ours.getsockname()[1]}"
         line = refused("experiment=rectangle_2d", "executor=dask", address, "executor.timeout=0.3")
     assert "no Dask scheduler answers" in line
+
+
+def test_a_scheduler_that_is_lost_while_tasks_run(spawn):
+    words = ["experiment=rectangle_2d", "method=plain", "trials=1e10", "executor=dask"]
+    with local_cluster(1) as doomed:
+        process = spawn("-m", "sim", *words, f"executor.address={doomed.scheduler_address}")
+        while process.poll() is None and not doomed.scheduler.tasks:
+            time.sleep(0.05)
+    *before, last = process.communicate()[1].splitlines()
+    assert process.returncode == 2
+    assert "the Dask cluster lost this run's work" in last
+    assert all("will take roughly" in line for line in before)
+
+
+def test_a_scheduler_that_is_lost_between_tasks():
+    with local_cluster(1) as doomed, on(doomed).start(1) as pool:
+        assert pool.workers() == 1
+        doomed.close()
+        with pytest.raises(InputError, match="the Dask cluster lost this run's work"):
+            pool.workers()
 
 
 def test_a_missing_extra(refused, monkeypatch):
