@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import signal
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,12 +10,15 @@ from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any
 
+from sim.engine.cancellation import cancelled
 from sim.engine.plan import Plan
 from sim.errors import InputError
 from sim.execution.threads import Executor, Future, Pool, run_units
 from sim.spec import Count, Positive, spec
 
 _TASK_NANOSECONDS = 1e9
+
+_interrupted = threading.Event()
 
 # A local cluster has no dashboard, and its monitoring would take cores from the trials.
 _UNMONITORED = {
@@ -103,9 +107,18 @@ def _local_cluster(workers: int) -> Iterator[Any]:
             # Its status server would otherwise ask for a fixed port.
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
             silence_logs=logging.CRITICAL,
+            preload=[__name__],
         ) as cluster,
     ):
         yield cluster
+
+
+def dask_setup(worker: object) -> None:
+    """Dask calls this in each local worker, which a terminal's Ctrl-C reaches too.
+
+    The worker drops its tasks but lives, or the cluster would restart it before it could close.
+    """
+    signal.signal(signal.SIGINT, lambda *_: _interrupted.set())
 
 
 @contextmanager
@@ -157,6 +170,7 @@ class _Task:
 
 
 def _run_pickled(plan: bytes, units: range) -> list[Any]:
+    cancelled.set(_interrupted)
     return run_units(_unpickled(plan), units)
 
 

@@ -88,6 +88,21 @@ def test_the_local_cluster_that_it_starts_itself(cli, spawn, same_tables):
     same_tables(sim.load("dask"), sim.load("threads"))
 
 
+def test_ctrl_c_in_a_terminal_ends_the_local_cluster_quietly(spawn, tmp_path):
+    words = ["experiment=rectangle_2d", "m=50", "method=plain", "trials=1e10", "report=false"]
+    words += ["executor=dask", "executor.workers=1", "output=run"]
+    process = spawn("-m", "sim", *words, start_new_session=True)
+    checkpoint = tmp_path / "run" / "checkpoint.npz"
+    # The first checkpoint holds only the pilot; the trials come later.
+    while not (checkpoint.exists() and b"/trials/" in checkpoint.read_bytes()):
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.01)
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Traceback" not in process.communicate()[1]
+    assert process.returncode == 130
+    assert not sim.load(tmp_path / "run").complete
+
+
 def test_an_unreachable_scheduler(refused):
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
