@@ -1,12 +1,10 @@
 """With real worker processes, on the loopback interface only."""
 
-import logging
 import os
 import signal
 import socket
 import time
 
-import distributed
 import pytest
 
 import sim
@@ -16,17 +14,9 @@ from sim.execution import collector, dask, ledger
 KEYS = {"m": [50, 400], "epsilon": 0.1, "trials": 1_000_000, "rare": {"particles": 128}}
 
 
-def local_cluster(workers):
-    quiet = {"dashboard_address": None, "silence_logs": logging.CRITICAL}
-    quiet["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
-    return distributed.LocalCluster(
-        host="127.0.0.1", processes=True, n_workers=workers, threads_per_worker=1, **quiet
-    )
-
-
 @pytest.fixture(scope="module")
 def cluster():
-    with local_cluster(2) as local:
+    with dask._local_cluster(2) as local:
         yield local
 
 
@@ -113,7 +103,7 @@ def test_an_unreachable_scheduler(refused):
 
 def test_a_scheduler_that_is_lost_while_tasks_run(spawn):
     words = ["experiment=rectangle_2d", "method=plain", "trials=1e10", "executor=dask"]
-    with local_cluster(1) as doomed:
+    with dask._local_cluster(1) as doomed:
         process = spawn("-m", "sim", *words, f"executor.address={doomed.scheduler_address}")
         while process.poll() is None and not doomed.scheduler.tasks:
             time.sleep(0.05)
@@ -124,7 +114,7 @@ def test_a_scheduler_that_is_lost_while_tasks_run(spawn):
 
 
 def test_a_scheduler_that_is_lost_between_tasks():
-    with local_cluster(1) as doomed, on(doomed).start(1) as pool:
+    with dask._local_cluster(1) as doomed, on(doomed).start(1) as pool:
         assert pool.workers() == 1
         doomed.close()
         with pytest.raises(InputError, match="the Dask cluster lost this run's work"):
