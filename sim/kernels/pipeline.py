@@ -60,7 +60,11 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba would first import all that it can compile, which takes half a second.
         rtsys.initialize(context)
-        return self._load_overload(signature, context)
+        try:
+            return self._load_overload(signature, context)
+        except ModuleNotFoundError:
+            # An entry names the module of each part in it, which a user may since have renamed.
+            return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         # Two processes that add signatures at once would each file theirs under one number.

@@ -53,6 +53,16 @@ def test_an_unchanged_part_is_loaded_from_disk(tmp_path):
     assert sum(again.stats.cache_hits.values()) == 1
 
 
+def test_a_cached_part_still_runs_after_its_file_is_renamed(tmp_path, spawn, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    path = tmp_path / "before.py"
+    path.write_text(PARTS.format(scale=2, offset=1))
+    for name in ("before", "after"):
+        path = path.rename(path.with_stem(name))
+        process = spawn("-c", f"import {name}; print({name}.outer(10))")
+        assert process.communicate() == ("22\n", "")
+
+
 @pytest.mark.skipif("+avx512f" not in get_host_cpu_features(), reason="needs AVX-512")
 def test_a_loop_over_lanes_uses_the_widest_vectors(tmp_path):
     path = tmp_path / "doubling.py"
